@@ -1,7 +1,7 @@
 """ScoreCandidate, beside an empty call with the same messages.
 
 One scoring process with its default settings, logs included, and four callers in one client process. No
-candidate is sent twice, and they take turns among fifty requirements.
+candidate or sentence is sent twice, and they take turns among fifty requirements.
 """
 
 import subprocess
@@ -13,10 +13,11 @@ from contextlib import ExitStack
 from itertools import cycle, islice
 from pathlib import Path
 
+from bench import people, sentences
 from bench.harness import Row, Sample, alternate, peak_memory, timed
-from bench.people import candidates, requirements
 from missionmatch import Client
 from missionmatch.scoring.v1.scoring_pb2 import ScoreCandidateRequest
+from missionmatch.scoring.v1.types_pb2 import Candidate
 from missionmatch_cli.stack import holders, services
 from missionmatch_cli.stack.authority import Authority
 from missionmatch_cli.stack.keyring import pem_files
@@ -26,6 +27,15 @@ CALLERS = 4
 
 
 def measure(quick: bool) -> Iterator[Row]:
+    yield _row("`ScoreCandidate`, model 1.3.0", "1.3.0", people.candidates, quick)
+    yield _row("`ScoreCandidate`, model 2.0.0, with sentences", "2.0.0", sentences.candidates, quick)
+
+
+def _row(path: str, model: str, candidates: Callable[[int, int], Iterator[Candidate]], quick: bool) -> Row:
+    def requests(seed: int) -> Iterator[ScoreCandidateRequest]:
+        for candidate, requirement in zip(candidates(10**9, seed), cycle(people.requirements(50))):
+            yield ScoreCandidateRequest(candidate=candidate, requirement=requirement, model_version=model)
+
     calls, repeats = (400, 2) if quick else (4_000, 9)
     authority = Authority.create()
     with ExitStack() as running:
@@ -51,15 +61,14 @@ def measure(quick: bool) -> Iterator[Row]:
             ), process.pid
 
         ours, our_pid = start(services.command("scoring"))
-        replies = [
-            ours.scoring.ScoreCandidate(each).SerializeToString() for each in islice(_requests(0), 101)
-        ]
+        replies = [ours.scoring.ScoreCandidate(each).SerializeToString() for each in islice(requests(0), 101)]
         (folder / "reply.bin").write_bytes(sorted(replies, key=len)[len(replies) // 2])
         empty, empty_pid = start([sys.executable, "-m", "bench.empty_server", str(folder)])
 
-        measured, baseline = alternate(_trial(ours, calls), _trial(empty, calls), repeats=repeats)
-        yield Row(
-            "`ScoreCandidate`",
+        trials = (_trial(client, requests(1), calls) for client in (ours, empty))
+        measured, baseline = alternate(*trials, repeats=repeats)
+        return Row(
+            path,
             Sample(measured, peak_memory(our_pid)),
             "an empty call with the same messages",
             Sample(baseline, peak_memory(empty_pid)),
@@ -69,14 +78,7 @@ def measure(quick: bool) -> Iterator[Row]:
         )
 
 
-def _requests(seed: int) -> Iterator[ScoreCandidateRequest]:
-    for candidate, requirement in zip(candidates(10**9, seed), cycle(requirements(50))):
-        yield ScoreCandidateRequest(candidate=candidate, requirement=requirement)
-
-
-def _trial(client: Client, calls: int) -> Callable[[], float]:
-    requests = _requests(seed=1)
-
+def _trial(client: Client, requests: Iterator[ScoreCandidateRequest], calls: int) -> Callable[[], float]:
     def call_each(share: list[ScoreCandidateRequest]) -> None:
         for request in share:
             client.scoring.ScoreCandidate(request)
