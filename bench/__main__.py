@@ -12,6 +12,7 @@ from bench.harness import Row, table
 
 TOPICS = [
     "scoring",
+    "resumes",
     "ranking",
     "screening",
     "staffing",
