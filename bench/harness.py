@@ -1,5 +1,6 @@
 """Measuring, and the table of results. A topic is a module with `measure(quick: bool) -> Iterable[Row]`."""
 
+import os
 import resource
 import statistics
 import subprocess
@@ -84,11 +85,25 @@ def run_process(
 ) -> tuple[float, int]:
     """Run `command` whole. Return its seconds, and the peak memory of the largest process in it."""
     launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
-    done = subprocess.run(launcher, env=environment, capture_output=True, text=True, check=True)
+    # A warming run may cache bytecode, as an installed program has it, or each run times the compiler.
+    caching = {**(os.environ if environment is None else environment), "PYTHONDONTWRITEBYTECODE": ""}
+    done = subprocess.run(launcher, env=caching, capture_output=True, text=True, check=True)
     seconds, peak, found = done.stdout.split()
     if int(found) != status:
         raise RuntimeError(f"{command[0]} exited with {found}, not {status}:\n{done.stderr}")
     return float(seconds), int(peak) * _MAXRSS_UNIT
+
+
+def in_home(home: str | Path, *arguments: str | Path) -> list[str | Path]:
+    """A `missionmatch` command whose only setting is its home, so that several homes can take turns."""
+    unset = [f"-u{name}" for name in os.environ if name.startswith("MISSIONMATCH_")]
+    return [
+        "env",
+        *unset,
+        f"MISSIONMATCH_HOME={home}",
+        Path(sys.executable).with_name("missionmatch"),
+        *arguments,
+    ]
 
 
 def compare_processes(

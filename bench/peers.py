@@ -4,16 +4,16 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
+from platformdirs import user_cache_path
 
-from bench.harness import Sample, compare_processes
+from bench.harness import compare_processes
 
-ENVIRONMENT = Path(__file__).resolve().parent.parent / ".tools" / "peers"
+ENVIRONMENT = user_cache_path("missionmatch") / "bench-peers"  # Shared by every checkout.
 PINS = ("aequitas==1.1.0", "holisticai==1.0.14", "aedt-audit==0.3.0", "pandas==2.3.3")
 
 # Each reads the file as its own guide does, and compares rates by gender, by race and by both. None looks for
@@ -81,24 +81,23 @@ def applicant_file(rows: int) -> Iterator[Path]:
         yield path
 
 
-@cache
-def fastest_peer(rows: int, repeats: int = 5) -> tuple[str, Sample]:
-    """The name and the times of whichever peer audits `applicant_file(rows)` soonest."""
+def fastest_peer(file: Path) -> tuple[str, list[str | Path]]:
+    """The name of whichever peer audits the file soonest, and its command, to be timed in turn with ours."""
     python = _installed()
-    with applicant_file(rows) as path:
-        commands = {name: [str(python), "-c", script, str(path)] for name, script in _SCRIPTS.items()}
-        heats = dict(zip(commands, compare_processes(*commands.values(), repeats=1), strict=True))
-        print(
-            "  " + ", ".join(f"{name} {heat.median:.2f} s" for name, heat in heats.items()), file=sys.stderr
-        )
-        fastest = min(heats, key=lambda name: heats[name].median)
-        return fastest, compare_processes(commands[fastest], repeats=repeats)[0]
+    commands: dict[str, list[str | Path]] = {
+        name: [python, "-c", code, file] for name, code in _SCRIPTS.items()
+    }
+    heats = dict(zip(commands, compare_processes(*commands.values(), repeats=2), strict=True))
+    best = {name: min(heat.values) for name, heat in heats.items()}
+    print("  " + ", ".join(f"{name} {seconds:.2f} s" for name, seconds in best.items()), file=sys.stderr)
+    fastest = min(best, key=best.__getitem__)
+    return fastest, commands[fastest]
 
 
 def _installed() -> Path:
     """Their dependencies come to about 700 MB, and must never mix with ours."""
     python, stamp, uv = ENVIRONMENT / "bin/python", ENVIRONMENT / "pins", Path(sys.executable).with_name("uv")
-    if not stamp.exists() or stamp.read_text() != " ".join(PINS):
+    if not (python.exists() and stamp.exists()) or stamp.read_text() != " ".join(PINS):
         print(f"  Installing the peers in {ENVIRONMENT}", file=sys.stderr)
         subprocess.run(
             [uv, "venv", "--quiet", "--clear", "--python", sys.executable, ENVIRONMENT], check=True

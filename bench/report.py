@@ -1,91 +1,70 @@
-"""`eeo report` on a large record that is already copied, beside the fastest open tool on as many rows.
-
-Every screening is of a different person, and everyone's answers are imported: the most that can need joining.
-"""
+"""`eeo report` on a large record that is already copied: beside the fastest open tool on as many rows, a
+month beside its year, and both beside a record a tenth of the size."""
 
 import json
-import os
-import sys
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle, islice
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 
-from bench.harness import Row, Sample, compare_processes, peak_memory, timed
+import psutil
+
+from bench import year
+from bench.harness import Row, Sample, compare_processes, in_home, peak_memory, run_process
 from bench.peers import applicant_file, fastest_peer
-from bench.people import REQUIREMENTS, candidates
-from missionmatch.scoring.v1 import entry_pb2, screening_pb2
 from tests.harness import Stack
 
-ORGANISATION = "bench"
-JOBS = 20
-BATCH = 1000
-SLATED, SELECTED = 20, 5  # Of each batch.
+MONTH = 6
+WHOLE = ("eeo", "report", "--org", year.ORGANISATION)
+ONE_MONTH = (*WHOLE, "--from", f"{year.YEAR}-{MONTH:02}-01", "--to", f"{year.YEAR}-{MONTH:02}-30")
 
 
 def measure(quick: bool) -> Iterator[Row]:
-    rows, repeats = (10_000, 1) if quick else (1_000_000, 5)
-    name, peer = fastest_peer(rows, repeats)
-    with TemporaryDirectory() as home, Stack(home) as stack:
-        _fill(stack, rows)
-        stack.kill("eeo")  # So that its peak memory is the report's, and not the import's.
-        stack.up()
-        command = [Path(sys.executable).with_name("missionmatch"), "eeo", "report", "--org", ORGANISATION]
-        environment = {key: value for key, value in os.environ.items() if not key.startswith("MISSIONMATCH_")}
-        [whole] = compare_processes(
-            command, repeats=repeats, environment=environment | {"MISSIONMATCH_HOME": home}
-        )
-        _print_sizes(stack, rows)
-        report = Sample(whole.values, (whole.peak or 0) + peak_memory(stack.daemon("eeo").pid))
-        screening = json.loads(stack.run(*command[1:], "--json").stdout)["sections"][0]
-        if screening["considered"] != rows or screening["no_demographics"] > rows / 10:
-            raise RuntimeError("The report did not count every screening with its answers.")
-    yield Row(
-        f"`eeo report`, {rows:,} stored screenings already copied", report, name, peer, must=0.7, aim=0.2
+    rows, repeats = (120_000, 3) if quick else (1_000_000, 9)
+    with _filled(rows) as large, _filled(rows // 10) as small, applicant_file(rows) as file:
+        small.run("log", "verify", "--org", year.ORGANISATION).check_returncode()
+        name, audit = fastest_peer(file)
+        reports = [(stack, arguments) for stack in (large, small) for arguments in (WHOLE, ONE_MONTH)]
+        commands = [in_home(stack.home.path, *arguments) for stack, arguments in reports]
+        peer, *times = compare_processes(audit, *commands, repeats=repeats)
+        memory = [_memory(*report) for report in reports]
+    whole, month, small_whole, small_month = (
+        Sample(sample.values, peak - idle) for sample, (idle, peak) in zip(times, memory, strict=True)
     )
+    in_all = Sample(whole.values, (times[0].peak or 0) + memory[0][1])
+    yield Row(
+        f"`eeo report`, {rows:,} stored screenings already copied", in_all, name, peer, must=0.7, aim=0.2
+    )
+    yield _beside("`eeo report`, one month of those", month, "the whole year", whole, must=0.5, aim=0.2)
+    tenth = f"the same of {rows // 10:,}"
+    yield _beside(f"`eeo report`, the year of {rows:,}", whole, tenth, small_whole, must=10)
+    yield _beside(f"`eeo report`, one month of {rows:,}", month, tenth, small_month, must=10)
 
 
-def _print_sizes(stack: Stack, rows: int) -> None:
-    for database in ("records", "eeo"):
-        with stack.sql(database) as owner:
-            (size,) = owner.execute("SELECT pg_database_size(current_database())").fetchone()
-        print(f"  the {database} database holds {size / rows:,.0f} bytes a screening", file=sys.stderr)
+def _beside(
+    path: str, measured: Sample, name: str, baseline: Sample, must: float, aim: float | None = None
+) -> Row:
+    """The added memory is held to the same ratio as the time."""
+    limit = int(must * (baseline.peak or 0))
+    return Row(f"{path}; added memory", measured, name, baseline, must=must, aim=aim, memory_limit=limit)
 
 
-def _fill(stack: Stack, rows: int) -> None:
-    """Through the real services: screen, slate and decide, then import the answers."""
-    screening = stack.client("platform").screening
-    profiles = list(candidates(min(rows, 5 * BATCH + 1), 5))
+@contextmanager
+def _filled(rows: int) -> Iterator[Stack]:
+    with TemporaryDirectory() as home, Stack(home, year.REPLICAS) as stack:
+        year.fill(stack, rows)
+        for arguments, expected in ((WHOLE, rows), (ONE_MONTH, year.BATCH * len(year.batches(rows, MONTH)))):
+            screening = json.loads(stack.run(*arguments, "--json").stdout)["sections"][0]
+            if screening["considered"] != expected or screening["no_demographics"] > expected / 10:
+                raise RuntimeError("The report did not count each screening of its period with its answers.")
+        yield stack
 
-    def hire(first: int) -> None:
-        job = first // BATCH % JOBS
-        about = {"organisation": ORGANISATION}
-        ids, job_id = [f"C{number}" for number in range(first, first + BATCH)], f"REQ-{job:03}"
-        request = screening_pb2.BatchScreenCandidatesRequest(origin=entry_pb2.ORIGIN_APPLIED, **about)
-        for candidate_id, profile in zip(
-            ids, islice(cycle(profiles), first % len(profiles), None), strict=False
-        ):
-            pair = request.pairs.add(candidate=profile, requirement=requirements[job % len(requirements)])
-            pair.candidate.id, pair.requirement.id = candidate_id, job_id
-        screening.BatchScreenCandidates(request)
-        slate = ids[:SLATED]
-        screening.AddToSlate(
-            screening_pb2.AddToSlateRequest(requirement_id=job_id, candidate_ids=slate, **about)
-        )
-        decisions = screening_pb2.RecordDecisionsRequest(**about)
-        for place, candidate_id in enumerate(slate):
-            outcome = "OUTCOME_SELECTED" if place < SELECTED else "OUTCOME_NOT_SELECTED"
-            decisions.decisions.add(requirement_id=job_id, candidate_id=candidate_id, outcome=outcome)
-        screening.RecordDecisions(decisions)
 
-    requirements = list(REQUIREMENTS.values())
-    with ThreadPoolExecutor(3) as pool:
-        list(pool.map(hire, range(0, rows, BATCH)))
-    with applicant_file(rows) as file:
-        command = ("eeo", "import", file, "--org", ORGANISATION, "--consent-basis", "invented")
-        seconds = timed(lambda: stack.run(*command).check_returncode())
-    print(f"  imported the answers, and finished the copy, in {seconds:.0f} s", file=sys.stderr)
-    for database in ("records", "eeo"):
-        with stack.sql(database) as owner:
-            owner.execute("VACUUM ANALYZE")  # Or autovacuum would do it during the measurement.
+def _memory(stack: Stack, arguments: Sequence[str]) -> tuple[int, int]:
+    """What a new EEO service holds when idle, and its peak over five of these reports."""
+    stack.kill("eeo")
+    stack.up()
+    service = stack.daemon("eeo").pid
+    idle = psutil.Process(service).memory_info().rss
+    for _ in range(5):
+        run_process(in_home(stack.home.path, *arguments))
+    return idle, peak_memory(service)

@@ -7,6 +7,7 @@ import pytest
 
 from missionmatch import NotFound, RecordBroken, StateConflict, StorageFull, Unavailable
 from missionmatch.eeo.v1.compliance_pb2 import CreateReportRequest
+from missionmatch_eeo.counting.bounds import Bounds
 from missionmatch_eeo.counting.events import SCHEMA
 from missionmatch_eeo.store import blocks
 from tests.eeo.office import Office, section_of
@@ -166,11 +167,12 @@ def test_a_trickle_fills_one_block_before_it_begins_another_and_keeps_its_order(
     with stack.sql("eeo", "eeo_service") as service:
         for first, end in pairwise([0, 1, blocks.FULL, count - 1, count]):
             blocks.append(service, org, first, events[first:end])
-        stored = blocks.read_all(service, org)
+        stored = [blocks.read(service, org, block) for block in blocks.bounds(service, org)]
+        service.execute("UPDATE eeo.outcome_blocks SET format = 3 WHERE organisation = %s", [org])
+        with pytest.raises(StateConflict, match="format 3"):
+            blocks.bounds(service, org)
     assert len(stored) == 2
-    assert blocks.events_in(stored).equals(events)
-    with pytest.raises(StateConflict, match="format 3"):
-        blocks.events_in([(3, b"")])
+    assert pl.concat(stored).equals(events)
 
 
 def test_a_block_of_eight_components_is_read_and_added_to(stack, org):
@@ -180,6 +182,18 @@ def test_a_block_of_eight_components_is_read_and_added_to(stack, org):
     with stack.sql("eeo", "eeo_service") as service:
         content = narrow.write_ipc(None).getvalue()
         service.execute("INSERT INTO eeo.outcome_blocks VALUES (%s, 1, 1, 1, %s)", [org, content])
-        assert blocks.events_in(blocks.read_all(service, org)).equals(old)
+        assert blocks.read(service, org, 1).equals(old)
+        assert blocks.bounds(service, org) == {1: Bounds(days=[1, 1], people=[1, 1], voided=[], jobs=[1])}
         blocks.append(service, org, 2, new)
-        assert blocks.events_in(blocks.read_all(service, org))["stopped"].to_list() == [128, 256]
+        assert blocks.read(service, org, 1)["stopped"].to_list() == [128, 256]
+
+
+def test_bounds_are_not_trusted_once_the_first_release_has_added_to_their_block(stack, org):
+    events = pl.DataFrame({name: [1, 5] for name in SCHEMA}, SCHEMA)
+    with stack.sql("eeo", "eeo_service") as service:
+        blocks.append(service, org, 1, events.head(1))
+        service.execute(
+            "UPDATE eeo.outcome_blocks SET (format, events, content) = (1, 2, %s) WHERE organisation = %s",
+            [events.write_ipc(None).getvalue(), org],
+        )
+        assert blocks.bounds(service, org)[1].days == [1, 5]

@@ -4,6 +4,7 @@ import secrets
 from collections import Counter
 
 import numpy as np
+import polars as pl
 import pytest
 
 from missionmatch import InvalidInput, NotFound, StateConflict
@@ -80,7 +81,8 @@ def test_seeding_again_replaces_the_answers(demo, sampled):
 @pytest.mark.parametrize("component", ["", "clearance", "mandatory_skills", "experience", "location"])
 def test_a_planted_disparity_is_found_and_traced_for_every_seed_tried(stack, sampled, component):
     with stack.sql("eeo") as owner:
-        events, labels = blocks.events_in(blocks.read_all(owner, sampled)), blocks.read_labels(owner, sampled)
+        events = pl.concat(blocks.read(owner, sampled, block) for block in blocks.bounds(owner, sampled))
+        labels = blocks.read_labels(owner, sampled)
         numbers = people.on_record(owner, sampled)
     applications = who_counts(events)
     shares = setbacks(events, applications, component)

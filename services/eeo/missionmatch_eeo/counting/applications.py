@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from missionmatch_eeo.counting.events import Kind
+from missionmatch_eeo.counting.events import Kind, application_keys
 from missionmatch_eeo.impact import counts
 
 DECIDED_AT_ANOTHER_TIME = "decided outside the period"
@@ -120,7 +120,7 @@ def who_counts(
 
 def _number_applications(events: pl.DataFrame) -> tuple[Positions, int]:
     """Each event's application, numbered from 0, and how many there are."""
-    keys = events["job"].to_numpy().astype(np.uint64) << np.uint64(32) | events["person"].to_numpy()
+    keys = application_keys(events)
     # A stable sort is fastest here, because a record is made of long runs that are already in order.
     order = np.argsort(keys, kind="stable")
     keys = keys[order]

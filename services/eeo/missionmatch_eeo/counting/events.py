@@ -9,7 +9,9 @@ from datetime import UTC
 from enum import IntEnum
 from functools import lru_cache
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from missionmatch_eeo import outcomes
 from missionmatch_eeo.outcomes import Outcome
@@ -59,6 +61,13 @@ def to_events(
     """The events among these entries, in order. `labels` numbers requirement ids and model versions."""
     rows = [event for entry in entries if (event := _event(entry, people, labels))]
     return pl.DataFrame(rows, SCHEMA, orient="row")
+
+
+def application_keys(events: pl.DataFrame) -> NDArray[np.uint64]:
+    """For each event, a number that is the same only for the same job and person. A void's is 0."""
+    keys: NDArray[np.uint64] = events["job"].to_numpy().astype(np.uint64) << np.uint64(32)
+    keys |= events["person"].to_numpy()
+    return keys
 
 
 def _event(entry: Outcome, people: Mapping[str, int], labels: Mapping[str, int]) -> tuple[int, ...] | None:

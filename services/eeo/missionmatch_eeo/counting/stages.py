@@ -96,12 +96,18 @@ def middle_eastern_in_white(people: NDArray[np.uint32], answered: Sequence[Answe
 def _answer_columns(people: NDArray[np.uint32], answered: list[Answered]) -> dict[str, NDArray[np.uint8]]:
     """For each event its person's `group`, and their answer on each trait that anyone has answered."""
     highest = max([int(people.max(initial=0)), *(int(some.people.max(initial=0)) for some in answered)])
-    columns = {name: np.zeros(highest + 1, np.uint8) for name in ("group", *TRAITS)}
-    for some in answered:
-        columns["group"][some.people] = _GROUPS.index((some.answers.gender, some.answers.race, True))
-        for trait, answer in zip(TRAITS, some.answers.traits, strict=True):
-            columns[trait][some.people] = _TRAIT_CODES[answer]
-    return {name: codes[people] for name, codes in columns.items() if name == "group" or codes.any()}
+    # A byte or two a person, of which only the pages that are written take up memory.
+    positions = np.zeros(highest + 1, np.min_scalar_type(len(answered)))
+    codes = np.zeros((1 + len(TRAITS), 1 + len(answered)), np.uint8)
+    for position, some in enumerate(answered, 1):
+        positions[some.people] = position
+        group = _GROUPS.index((some.answers.gender, some.answers.race, True))
+        codes[:, position] = group, *(_TRAIT_CODES[answer] for answer in some.answers.traits)
+    said = positions[people]
+    columns = {name: its[said] for name, its in zip(("group", *TRAITS), codes, strict=True) if its.any()}
+    return {"group": np.zeros(len(people), np.uint8)} | {
+        name: its for name, its in columns.items() if its.any()
+    }
 
 
 def _median(totals: NDArray[np.uint16]) -> Decimal | None:

@@ -2,10 +2,13 @@
 
 import io
 from collections.abc import Iterable
+from dataclasses import asdict
 
 import polars as pl
+from psycopg.types.json import Jsonb
 
 from missionmatch.exceptions import StateConflict
+from missionmatch_eeo.counting.bounds import Bounds
 from missionmatch_eeo.counting.events import SCHEMA
 from missionmatch_server.login import Connection
 
@@ -33,25 +36,47 @@ def append(connection: Connection, organisation: str, first_sequence: int, event
     events.write_ipc(content, compression="lz4")
     connection.execute(
         """
-        INSERT INTO eeo.outcome_blocks VALUES (%s, %s, %s, %s, %b)
+        INSERT INTO eeo.outcome_blocks VALUES (%s, %s, %s, %s, %b, %s)
         ON CONFLICT (organisation, first_sequence) DO UPDATE
-        SET (format, events, content) = (excluded.format, excluded.events, excluded.content)
+        SET (format, events, content, bounds)
+            = (excluded.format, excluded.events, excluded.content, excluded.bounds)
         """,
-        [organisation, first_sequence, FORMAT, events.height, content.getvalue()],
+        [
+            organisation,
+            first_sequence,
+            FORMAT,
+            events.height,
+            content.getvalue(),
+            Jsonb(asdict(Bounds.of(events))),
+        ],
     )
 
 
-def read_all(connection: Connection, organisation: str) -> list[tuple[int, bytes]]:
-    """Each block's format and content, in order."""
-    return connection.execute(
-        "SELECT format, content FROM eeo.outcome_blocks WHERE organisation = %s ORDER BY first_sequence",
-        [organisation],
-        binary=True,
+def bounds(connection: Connection, organisation: str) -> dict[int, Bounds]:
+    """Each block's, by its first sequence and in order. One of format 1 is read to find them.
+
+    Release 1.0.0 writes format 1 and leaves the column as it was, as it may while an upgrade is under way.
+    """
+    rows = connection.execute(
+        """
+        SELECT first_sequence, CASE format WHEN %s THEN bounds END FROM eeo.outcome_blocks
+        WHERE organisation = %s ORDER BY first_sequence
+        """,
+        [FORMAT, organisation],
     ).fetchall()
+    return {
+        block: Bounds(**stored) if stored else Bounds.of(read(connection, organisation, block))
+        for block, stored in rows
+    }
 
 
-def events_in(blocks: Iterable[tuple[int, bytes]]) -> pl.DataFrame:
-    return pl.concat([pl.DataFrame(schema=SCHEMA), *(_decode(*block) for block in blocks)], rechunk=True)
+def read(connection: Connection, organisation: str, first_sequence: int) -> pl.DataFrame:
+    [stored] = connection.execute(
+        "SELECT format, content FROM eeo.outcome_blocks WHERE organisation = %s AND first_sequence = %s",
+        [organisation, first_sequence],
+        binary=True,
+    )
+    return _decode(*stored)
 
 
 def number_labels(connection: Connection, organisation: str, texts: Iterable[str]) -> dict[str, int]:

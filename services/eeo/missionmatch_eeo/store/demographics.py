@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from enum import StrEnum
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ _RACE_BITS = {
     RaceAnswer.TWO_OR_MORE: 64,
     RaceAnswer.MIDDLE_EASTERN: 128,
 }
+
+_MOST_RUNS, _SHORTEST_RUN, _WIDEST_GAP = 8, 1000, 8
 
 
 class Source(StrEnum):
@@ -135,16 +138,21 @@ def forget(connection: Connection, organisation: str, person: int, as_of: dateti
     requests.forget_answers(connection, organisation, [person])
 
 
-def read_all(connection: Connection, organisation: str) -> list[Answered]:
+def read(connection: Connection, organisation: str, people: NDArray[np.uint32]) -> list[Answered]:
+    """The answers of these people, and perhaps of a few who are numbered among them."""
+    runs, rest = _runs(people)
+    ranges = "person BETWEEN %s AND %s OR " * len(runs)
     rows = connection.execute(
-        """
+        f"""
         SELECT gender::text, races, hispanic, age_40_or_over, disability, veteran,
                string_agg(int4send(person), '')
-        FROM eeo.candidate_demographics AS d WHERE organisation = %s
+        FROM eeo.candidate_demographics AS d
+        WHERE organisation = %s AND ({ranges} %s AND person = ANY(%b::integer[]))
         GROUP BY d.gender, races, hispanic, age_40_or_over, disability, veteran
         """,
-        [organisation],
+        [organisation, *chain.from_iterable(runs), bool(rest), rest],
         binary=True,
+        prepare=False,
     )
     return [
         Answered(Answers(gender and Gender(gender), _races(races), *yes_or_no), _numbers(people))
@@ -152,16 +160,33 @@ def read_all(connection: Connection, organisation: str) -> list[Answered]:
     ]
 
 
-def count_unmatched(connection: Connection, organisation: str, answered: Sequence[Answered]) -> int:
+def count_unmatched(connection: Connection, organisation: str) -> int:
     """How many of those who answered are nowhere in the record."""
-    [(strangers,)] = connection.execute(
-        "SELECT string_agg(int4send(person), '') FROM eeo.people WHERE organisation = %s AND NOT in_record",
+    [(count,)] = connection.execute(
+        """
+        SELECT count(*) FROM eeo.people JOIN eeo.candidate_demographics USING (organisation, person)
+        WHERE organisation = %s AND NOT in_record
+        """,
         [organisation],
-        binary=True,
+        prepare=False,
     )
-    if not strangers or not answered:
-        return 0
-    return int(np.isin(np.concatenate([some.people for some in answered]), _numbers(strangers)).sum())
+    return int(count)
+
+
+def _runs(people: NDArray[np.uint32]) -> tuple[list[tuple[int, int]], list[int]]:
+    """The ends of the longest runs of close numbers, and the numbers that are in none of those.
+
+    People are numbered as they arrive, so most of a period's are in a run, and a range is read far sooner.
+    """
+    ordered = np.sort(people)
+    starts = np.append(0, np.flatnonzero(np.diff(ordered) > _WIDEST_GAP) + 1)
+    ends = np.append(starts[1:], len(ordered))
+    runs, left = [], np.ones(len(ordered), np.bool_)
+    for run in np.argsort(starts - ends)[:_MOST_RUNS]:
+        if ends[run] - starts[run] >= _SHORTEST_RUN:
+            runs.append((int(ordered[starts[run]]), int(ordered[ends[run] - 1])))
+            left[starts[run] : ends[run]] = False
+    return runs, np.unique(ordered[left]).tolist()
 
 
 def _races(bits: int) -> frozenset[RaceAnswer]:

@@ -1,9 +1,10 @@
-"""An organisation's events and answers at one moment, and the counts that follow from them."""
+"""The events and answers that bear on a report, at one moment, and the counts that follow from them."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from datetime import date
 from difflib import get_close_matches
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ import polars as pl
 from missionmatch.exceptions import InvalidInput, LimitExceeded, NotFound, Violation
 from missionmatch_eeo.answers import Answered
 from missionmatch_eeo.counting.applications import Applications, who_counts
+from missionmatch_eeo.counting.bearing import bearing_on
 from missionmatch_eeo.counting.periods import periods
 from missionmatch_eeo.counting.stages import middle_eastern_in_white, tally
 from missionmatch_eeo.impact.counts import Counts, Provenance, Stage
@@ -30,6 +32,7 @@ class Snapshot:
     organisation: str
     head: Head
     scope: Scope
+    jobs: list[int]  # The labels of the scope's.
     events: pl.DataFrame
     labels: dict[int, str]
     applications: Applications
@@ -54,15 +57,17 @@ def take(databases: Databases, organisation: str, scope: Scope) -> Snapshot:
 
 
 def _read(connection: Connection, organisation: str, head: Head, scope: Scope) -> Snapshot:
-    labels, stored = blocks.read_labels(connection, organisation), blocks.read_all(connection, organisation)
+    labels, bounds = blocks.read_labels(connection, organisation), blocks.bounds(connection, organisation)
+    jobs = _job_labels(scope, {labels[job]: job for its in bounds.values() for job in its.jobs})
+    events = bearing_on(
+        scope.first_day, scope.last_day, bounds, partial(blocks.read, connection, organisation)
+    )
     # The database gathers the answers while this process works through the events.
     with ThreadPoolExecutor(1) as meanwhile:
-        gathering = meanwhile.submit(demographics.read_all, connection, organisation)
-        events = blocks.events_in(stored)
-        applications = who_counts(events, scope.first_day, scope.last_day, _job_labels(scope, events, labels))
-    answered = gathering.result()
-    unmatched_ids = demographics.count_unmatched(connection, organisation, answered)
-    return Snapshot(organisation, head, scope, events, labels, applications, answered, unmatched_ids)
+        gathering = meanwhile.submit(demographics.read, connection, organisation, events["person"].to_numpy())
+        applications = who_counts(events, scope.first_day, scope.last_day, jobs)
+    answered, unmatched_ids = gathering.result(), demographics.count_unmatched(connection, organisation)
+    return Snapshot(organisation, head, scope, jobs, events, labels, applications, answered, unmatched_ids)
 
 
 def count(snapshot: Snapshot, *, green_only: bool = False, by: str = "") -> Counts:
@@ -94,8 +99,7 @@ def count(snapshot: Snapshot, *, green_only: bool = False, by: str = "") -> Coun
 
 def _trend(snapshot: Snapshot, by: str, green_only: bool) -> list[Stage]:
     """Each period is counted as a report on that period alone would count it."""
-    scope, events = snapshot.scope, snapshot.events
-    jobs = _job_labels(scope, events, snapshot.labels)
+    scope, events, jobs = snapshot.scope, snapshot.events, snapshot.jobs
     days = (events.filter(pl.col("job").is_in(jobs)) if jobs else events)["day"].unique()
     found = periods(map(date.fromordinal, days), by, scope.first_day, scope.last_day)
     if len(found) > MAX_PERIODS:
@@ -113,11 +117,8 @@ def _trend(snapshot: Snapshot, by: str, green_only: bool) -> list[Stage]:
     return stages
 
 
-def _job_labels(scope: Scope, events: pl.DataFrame, labels: dict[int, str]) -> list[int]:
+def _job_labels(scope: Scope, jobs: dict[str, int]) -> list[int]:
     """A misspelt job would otherwise drop out of the report unseen."""
-    if not scope.jobs:
-        return []
-    jobs = {labels[label]: label for label in events["job"].unique() if label}
     problems = []
     for job in [job for job in scope.jobs if job not in jobs][:10]:
         near = get_close_matches(job, list(jobs), n=1)
