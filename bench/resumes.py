@@ -34,7 +34,12 @@ def measure(quick: bool) -> Iterator[Row]:
     tenth, score = many // 10, [Path(sys.executable).with_name("missionmatch"), "score"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        environment = {**os.environ, "MISSIONMATCH_HOME": str(folder / "home")}
+        environment = os.environ | {
+            "MISSIONMATCH_HOME": str(folder / "home"),
+            # An installed package has its bytecode, so no process should spend its time compiling.
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
+        }
         _write_piles(folder, (FEW, tenth, many))
 
         def to_page(count: int) -> Command:

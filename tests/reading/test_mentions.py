@@ -1,5 +1,6 @@
 """What model 2.0.0 finds in a sentence, an entry and a requirement's wording."""
 
+import random
 from datetime import date
 from decimal import Decimal
 
@@ -9,7 +10,9 @@ from hypothesis import strategies as st
 
 from missionmatch.reading.r1 import VocabularyError, fold
 from missionmatch.reading.r1.files import load_vocabulary
+from missionmatch.reading.r2 import folding
 from missionmatch.reading.r2.lexicon import Kind, Lexicon, Standing
+from missionmatch.reading.r2.mentions import tokens
 from missionmatch_scoring.registry import model_files
 
 
@@ -249,3 +252,15 @@ def test_any_text_is_read_and_every_mention_lies_inside_it(lexicon, pieces, join
         assert 0 <= each.start < each.end <= len(text)
         assert lexicon.table(each.kind).read(each.name).canonical == each.name
     assert all(lexicon.read_asked(kind, text).choices)
+
+
+def test_the_quick_ways_to_fold_and_to_cut_agree_with_the_full_ones(lexicon):
+    chance, tokeniser = random.Random(1), lexicon.finder.language.tokeniser
+    pieces = [*"aZ9  .+#&/@-'é™_\n", "ii", "IV", ".net", "www", ".com", ".io/", "http://"]
+    for _ in range(3_000):
+        text = "".join(chance.choices(pieces, k=chance.randint(0, 7)))
+        assert folding.fold(text) == fold(text)
+        assert tokeniser.written(text) == tokens._WORD.findall(text)
+        cut = [token for sentence in tokeniser.sentences(text) for token in sentence]
+        words = tokens._WORD.finditer(tokens._ADDRESS.sub(lambda found: "|" * len(found[0]), text))
+        assert [(token.text, token.start, token.end) for token in cut] == [(w[0], *w.span()) for w in words]

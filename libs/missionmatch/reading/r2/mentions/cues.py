@@ -64,16 +64,19 @@ class Cues:
         """The first cue to govern a word decides it, except that "renewed" undoes "expired"."""
         marks = Marks([Standing.HELD] * len(tokens), [False] * len(tokens), [False] * len(tokens))
         sentence = _Sentence(tokens, [False] * len(tokens))
-        in_name, certificates, at_desk = set[int](), set[int](), set[int]()
+        in_name: set[int] = set()
+        certificates: set[int] = set()
+        at_desk: set[int] = set()
+        desk_trades = self._language.words("desk_trades")
         for hit in hits:
-            covered = range(hit.first, hit.stop)
-            if hit.basis is Basis.SPELLING or len(covered) <= 2:
+            covered, is_spelt = range(hit.first, hit.stop), hit.basis is Basis.SPELLING
+            if is_spelt or len(covered) <= 2:
                 sentence.in_term[hit.first : hit.stop] = [True] * len(covered)
-            if hit.basis is Basis.SPELLING and len(covered) > 1:
+            if is_spelt and len(covered) > 1:
                 in_name.update(covered)
             if hit.kind is Kind.CERTIFICATION:
                 certificates.update(covered)
-            elif hit.kind is Kind.SKILL and self._trade(hit.name) in self._language.words("desk_trades"):
+            elif hit.kind is Kind.SKILL and self._trade(hit.name) in desk_trades:
                 at_desk.update(covered)
         for first, stop, cues in self.phrases.longest(tokens):
             if in_name.issuperset(range(first, stop)):  # "zero trust", "machine learning"
@@ -95,8 +98,8 @@ class Cues:
         return marks
 
     def _governed(self, sentence: _Sentence, cue: Cue, first: int, stop: int) -> Sequence[int]:
-        if cue.effect == _PSEUDO or not cue.unless.isdisjoint(
-            token.word for token in sentence.tokens[:first]
+        if cue.effect == _PSEUDO or (
+            cue.unless and not cue.unless.isdisjoint(token.word for token in sentence.tokens[:first])
         ):
             return ()
         if cue.direction == "modifiers":
@@ -169,7 +172,7 @@ class Cues:
             if listed_from is not None:
                 if position > listed_from and token.gap >= Gap.COMMA and self._opens_label(tokens, position):
                     return
-                if token.word in language.words("contrasts") | language.words("strengths"):
+                if token.word in language.words("contrasts") or token.word in language.words("strengths"):
                     return
                 yield position
                 continue

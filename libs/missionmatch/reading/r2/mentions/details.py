@@ -16,10 +16,11 @@ _RUN_TOGETHER = re.compile(r"([0-9]{1,2})(?:yrs?|years?)")
 
 def find_years(tokens: Tokens, language: Language) -> Iterator[tuple[Decimal, range]]:
     """Yield each count of years, such as "5+ years", "2.5 yrs" or "twenty-two years", with its tokens."""
+    year_words = language.words("year_words")
     for position, token in enumerate(tokens):
-        if together := _RUN_TOGETHER.fullmatch(token.word):
+        if "y" in token.word and (together := _RUN_TOGETHER.fullmatch(token.word)):
             yield Decimal(together[1]), range(position, position + 1)
-        if token.word not in language.words("year_words"):
+        if token.word not in year_words:
             continue
         last = position - 1 - (word_at(tokens, position - 1) == "plus")
         if (years := _number(word_at(tokens, last), language)) is None:

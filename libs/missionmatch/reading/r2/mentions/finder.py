@@ -55,6 +55,7 @@ class Finder:
 
     def read(self, text: str, kinds: Collection[Kind], listed: Kind | None = None) -> Iterator[Passage]:
         """Read each sentence. `listed` is the kind of thing that the text is known to be a list of."""
+        held = Standing.HELD
         for tokens in self.language.tokeniser.sentences(text):
             other_senses = self.senses.other_senses(tokens)
             names = self.senses.names(tokens)
@@ -78,7 +79,7 @@ class Finder:
                 )
                 hits += self.senses.settle_agencies(tokens, found, listed=listed is Kind.AGENCY)
             marks = self._cues.mark(tokens, hits, all_certificates=listed is Kind.CERTIFICATION)
-            claimed = [standing is Standing.HELD for standing in marks.standings]
+            claimed = [standing is held for standing in marks.standings]
             for run in (*other_senses, *names):
                 if not any(
                     hit.first <= run.start and run.stop <= hit.stop for hit in hits if hit.kind is Kind.SKILL
@@ -95,7 +96,7 @@ class Finder:
             for hit in hits:
                 if hit.basis is not Basis.IMPLICATION:
                     ends = (marks.standings[hit.first], marks.standings[hit.stop - 1])
-                    hit.standing = ends[0] if ends[0] is not Standing.HELD else ends[1]
+                    hit.standing = ends[0] if ends[0] is not held else ends[1]
                     hit.outright = marks.outright[hit.stop - 1]
                 hit.loose = hit.loose or marks.loose[hit.stop - 1]
             add_years(tokens, hits, self.language)
@@ -105,9 +106,7 @@ class Finder:
             )
 
     def has_cue(self, text: str) -> bool:
-        return any(
-            any(self._cues.phrases.every(tokens)) for tokens in self.language.tokeniser.sentences(text)
-        )
+        return any(map(self._cues.phrases.every, self.language.tokeniser.sentences(text)))
 
     def judge_phrase(self, kind: Kind, name: str, text: str, passage: Passage, first: int, stop: int) -> Hit:
         """Give a term that the vocabulary lacks, found at these tokens, its standing and its expiry."""
@@ -206,6 +205,8 @@ def _longest(hits: list[Hit]) -> list[Hit]:
 
 def _outside(hits: list[Hit], runs: Sequence[range]) -> list[Hit]:
     """Leave out each hit that touches a run, unless it takes in the whole run."""
+    if not runs:
+        return hits
     return [
         hit
         for hit in hits

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from missionmatch.reading.r1 import Entry, Table, VocabularyError, fold
+from missionmatch.reading.r1 import Entry, Table, VocabularyError
+from missionmatch.reading.r2.folding import fold
 from missionmatch.reading.r2.mentions.kinds import Basis, Hit, Kind
 from missionmatch.reading.r2.mentions.language import Language
 from missionmatch.reading.r2.mentions.phrases import Phrases
@@ -51,13 +52,14 @@ class Implications:
         """Only the tokens that are `usable` can imply anything."""
         seen: dict[str, list[range]] = {}
         for first, stop, phrases in self._parts.every(tokens):
+            run = range(first, stop)
             for phrase, parts in phrases if all(usable[first:stop]) else ():
-                if self._is_written(phrase, tokens[first:stop]):
+                if not self._exact_words(phrase) or self._is_written(phrase, tokens[first:stop]):
                     for part in parts:
-                        seen.setdefault(part, []).append(range(first, stop))
+                        seen.setdefault(part, []).append(run)
         for part, runs in seen.items():
             for rule in self._rules.get(part, ()):
-                if all(map(seen.__contains__, rule.parts)):
+                if rule.parts[-1] in seen and all(map(seen.__contains__, rule.parts)):
                     hits = (self._apply(rule, tokens, anchor, seen) for anchor in runs[:_MOST_PLACES])
                     if hit := next(filter(None, hits), None):
                         yield hit

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache, cached_property
 from typing import Any
 
@@ -52,16 +52,10 @@ class Language:
     def settings(self, name: str) -> dict[str, Any]:
         return tomllib.loads(self._files[f"reading/{name}.toml"])
 
-    def expand(self, wordings: str) -> Iterator[str]:
+    def expand(self, wordings: str) -> list[str]:
         """Spell out "no (prior|) $experience; never used": a list's name or a bracket offers a choice."""
-        for wording in filter(None, map(str.strip, wordings.split(";"))):
-            if not (choice := _CHOICE.search(wording)):
-                yield wording
-                continue
-            if choice[1] and choice[1] not in self._lists:
-                raise VocabularyError(f'"{wording}" names a list that is not in {_LISTS}. Add it there.')
-            for option in self._lists[choice[1]] if choice[1] else choice[2].split("|"):
-                yield from self.expand(wording[: choice.start()] + option + wording[choice.end() :])
+        phrases = (phrase.strip() for wording in wordings.split(";") for phrase in self._spelt_out(wording))
+        return list(filter(None, phrases))
 
     def words_of(self, phrase: str) -> list[str]:
         return [word for word, _ in self.tokeniser.split(phrase)]
@@ -102,6 +96,20 @@ class Language:
     def is_derived(self, word: str) -> bool:
         """Whether the word is more than a plain noun or verb, as "analysts" and "drafter" are."""
         return word.endswith(self._derived_endings) and word not in self.words("plain_verbs")
+
+    def _spelt_out(self, wording: str) -> list[str]:
+        if not (choice := _CHOICE.search(wording)):
+            return [wording]
+        if choice[1] and choice[1] not in self._lists:
+            raise VocabularyError(f'"{wording.strip()}" names a list that is not in {_LISTS}. Add it there.')
+        options = self._lists[choice[1]] if choice[1] else choice[2].split("|")
+        before, after = wording[: choice.start()], wording[choice.end() :]
+        if "(" in before:  # The choice is inside another.
+            return [phrase for option in options for phrase in self._spelt_out(before + option + after)]
+        endings = self._spelt_out(after)
+        return [
+            before + each + end for option in options for each in self._spelt_out(option) for end in endings
+        ]
 
     def _words(self, name: str) -> frozenset[str]:
         """A list's phrases, each folded to one word."""

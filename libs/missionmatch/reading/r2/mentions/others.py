@@ -10,8 +10,9 @@ _LONGEST_SUBJECT = 5  # words, as in "the customer's senior network engineers"
 
 def others_work(tokens: Tokens, in_term: Sequence[bool], language: Language) -> Iterator[range]:
     """Yield each clause whose subject is somebody else, and each thing that somebody else owns."""
+    others = language.words("other_people")
     for position, token in enumerate(tokens[:-1]):
-        if token.word not in language.words("other_people") or _is_writers_own(tokens, position, language):
+        if token.word not in others or _is_writers_own(tokens, position, language):
             continue
         after = position + 1
         if token.text.endswith(("'", "’", "'s", "’s")):

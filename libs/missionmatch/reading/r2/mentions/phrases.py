@@ -1,11 +1,13 @@
 """A trie of phrases, which finds every one of them in a sentence in a single pass."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from missionmatch.reading.r2.mentions.tokens import Gap, Tokens
 
 T = TypeVar("T")
+
+_VALUES = " "  # No word is a space.
 
 
 class Phrases(Generic[T]):
@@ -13,34 +15,33 @@ class Phrases(Generic[T]):
 
     def __init__(self, listed: Iterable[tuple[Sequence[str], T]], *, by_stems: bool = False) -> None:
         self._by_stems = by_stems
-        self._values: dict[str, list[T]] = {}  # A phrase's beginnings are keys too, with no values.
+        self._root: dict[str, Any] = {}  # A node has a node for each next word, and a whole phrase's values.
         for parts, value in listed:
-            key = ""
+            node = self._root
             for part in parts:
-                key += part + " "
-                values = self._values.setdefault(key, [])
-            if key:
-                values.append(value)
+                node = node.get(part) or node.setdefault(part, {})
+            if parts:
+                node.setdefault(_VALUES, []).append(value)
 
     def at(self, tokens: Tokens, first: int) -> list[tuple[int, list[T]]]:
         """Where each phrase that begins at `first` stops, with its values, shortest first."""
-        found, key = [], ""
-        for position in range(first, len(tokens)):
-            token = tokens[position]
-            key += (token.stem if self._by_stems else token.word) + " "
-            values = self._values.get(key)
-            if values is None or (position > first and token.gap >= Gap.COMMA):
-                break
-            if values:
-                found.append((position + 1, values))
-        return found
+        return [(stop, values) for start, stop, values in self.every(tokens) if start == first]
 
-    def every(self, tokens: Tokens) -> Iterator[tuple[int, int, list[T]]]:
-        """Yield each phrase's first token, its stop and its values."""
-        for first, token in enumerate(tokens):
-            if (token.stem if self._by_stems else token.word) + " " in self._values:
-                for stop, values in self.at(tokens, first):
-                    yield first, stop, values
+    def every(self, tokens: Tokens) -> list[tuple[int, int, list[T]]]:
+        """Each phrase's first token, its stop and its values."""
+        keys = [token.stem for token in tokens] if self._by_stems else [token.word for token in tokens]
+        found, root, count = [], self._root, len(keys)
+        for first, key in enumerate(keys):
+            if key not in root:
+                continue
+            node, stop = root[key], first + 1
+            while True:
+                if _VALUES in node:
+                    found.append((first, stop, node[_VALUES]))
+                if stop == count or keys[stop] not in node or tokens[stop].gap >= Gap.COMMA:
+                    break
+                node, stop = node[keys[stop]], stop + 1
+        return found
 
     def longest(self, tokens: Tokens) -> Iterator[tuple[int, int, list[T]]]:
         """The same, from left to right, without any that begins inside another."""

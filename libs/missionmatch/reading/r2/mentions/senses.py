@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from missionmatch.reading.r1 import Table, fold
+from missionmatch.reading.r1 import Table
+from missionmatch.reading.r2.folding import fold
 from missionmatch.reading.r2.mentions.families import Listing
 from missionmatch.reading.r2.mentions.kinds import Basis, Hit, Kind
 from missionmatch.reading.r2.mentions.language import Language
@@ -48,13 +49,15 @@ class Senses:
         """The runs of tokens that are known to name something else: "Persian Gulf", or "Oracle Corp"."""
         language = self._language
         runs = [range(first, stop) for first, stop, _ in language.phrases("other_senses").every(tokens)]
+        seasons = language.words("seasons")
         for position, token in enumerate(tokens):
-            if token.word in language.words("seasons") and _YEAR.fullmatch(word_at(tokens, position + 1)):
+            if token.word in seasons and _YEAR.fullmatch(word_at(tokens, position + 1)):
                 runs.append(range(position, position + 1))
-            ends_place = (
-                gap_before(tokens, position + 1) > Gap.COMMA or word_at(tokens, position + 1).isdigit()
-            )
-            if token.gap is Gap.COMMA and token.text in language.state_codes and ends_place:
+            if (
+                token.text in language.state_codes
+                and token.gap is Gap.COMMA
+                and (gap_before(tokens, position + 1) > Gap.COMMA or word_at(tokens, position + 1).isdigit())
+            ):
                 town = item_around(tokens, position - 1)[-_LONGEST_TOWN:]
                 if all(tokens[at].text.istitle() for at in town):  # "Palo Alto, CA"
                     runs.append(town)
@@ -62,9 +65,9 @@ class Senses:
 
     def names(self, tokens: Tokens) -> list[range]:
         """The names of employers, schools and societies, which have capitals and a word that says so."""
-        runs = []
+        runs, marks = [], self._language.words("organisation_words")
         for position, token in enumerate(tokens):
-            if token.word in self._language.words("organisation_words") and token.text[0].isupper():
+            if token.word in marks and token.text[0].isupper():
                 first, stop = position, position + 1
                 while first and self._continues_name(tokens, first - 1, first, suffix=first == position):
                     first -= 1
@@ -140,7 +143,7 @@ class Senses:
     def is_ruled_out(self, tokens: Tokens, skill: str) -> bool:
         """Whether the sentence is about something else, however it words the skill."""
         sense = self._by_skill.get(skill)
-        return sense is not None and any(sense.unless.every(tokens))
+        return sense is not None and bool(sense.unless.every(tokens))
 
     def trade(self, skill: str) -> str:
         return self._listings[skill].trade
@@ -222,7 +225,7 @@ class Senses:
             sense = self._by_parent[min(parents)] if parents else None
         if sense is None:
             return True
-        if any(sense.unless.every(tokens)):
+        if sense.unless.every(tokens):
             return False
         outside = (
             first < hit.first or stop > hit.stop

@@ -1,7 +1,7 @@
 """Finds one table's terms in a sentence: as they are spelt, and by the stems of their words."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from missionmatch.reading.r1 import Table
 from missionmatch.reading.r2.mentions.kinds import Basis, Hit, Kind
@@ -9,7 +9,8 @@ from missionmatch.reading.r2.mentions.language import Language
 from missionmatch.reading.r2.mentions.tokens import Gap, Tokens, gap_before
 
 
-class Spelling(NamedTuple):
+@dataclass(slots=True)
+class Spelling:
     name: str
     text: str
     words: tuple[str, ...]
@@ -22,6 +23,7 @@ class Terms:
     def __init__(self, kind: Kind, table: Table, language: Language) -> None:
         self.kind = kind
         self._language = language
+        self._has_stems = kind is Kind.SKILL
         self.spellings: list[Spelling] = []
         self._spelt: dict[str, Spelling] = {}
         self._beginnings: set[str] = set()
@@ -30,23 +32,32 @@ class Terms:
         for entry in table:
             for text in (entry.name, *entry.aliases):
                 self._add(entry.name, text)
+        # Most words begin no term, and these tell so at a glance.
+        self._whole = {*self._spelt, *(f"{key}s" for key in self._spelt if kind is Kind.SKILL)}
+        self._first_stems = {stems[0] for stems in self._stemmed if stems}
+        self._pairs = self._whole | self._beginnings
 
     def spells(self, key: str) -> bool:
         return key in self._spelt
 
     def find(self, tokens: Tokens) -> Iterator[Hit]:
         """Yield the longest term that begins at each token."""
-        for first in range(len(tokens)):
-            spelt, stemmed = self._spelt_at(tokens, first), self._stemmed_at(tokens, first)
+        whole, pairs, first_stems = self._whole, self._pairs, self._first_stems
+        following = [token.word for token in tokens[1:]] + [""]
+        for first, token in enumerate(tokens):
+            may_be_spelt = token.word in whole or token.word + following[first] in pairs
+            spelt = self._spelt_at(tokens, first) if may_be_spelt else None
+            stemmed = self._stemmed_at(tokens, first) if token.stem in first_stems else None
             if stemmed and (not spelt or stemmed.stop > spelt.stop):
                 yield stemmed
             if spelt:
                 yield spelt
 
     def _add(self, name: str, text: str) -> None:
-        split = self._language.tokeniser.split(text)
-        words = tuple([word for word, _ in split])
-        stems = tuple([stem for word, stem in split if word not in self._language.articles])
+        split = list(self._language.tokeniser.split(text))
+        words, stems = zip(*split, strict=True) if split else ((), ())
+        if not self._language.articles.isdisjoint(words):
+            stems = tuple([stem for word, stem in split if word not in self._language.articles])
         spelling = Spelling(name, text, words, stems)
         self.spellings.append(spelling)
         key = ""
@@ -54,13 +65,13 @@ class Terms:
             self._beginnings.add(key)
             key += word
         self._spelt.setdefault(key, spelling)
-        if len(words) == 1:
-            stemmable = text.islower() and self._language.is_noun_form(text) and self.kind is Kind.SKILL
-        else:
-            stemmable = len(stems) > 1 and self.kind is Kind.SKILL
-        if stemmable:
+        if self._has_stems and (
+            text.islower() and self._language.is_noun_form(text) if len(words) == 1 else len(stems) > 1
+        ):
             self._stemmed.setdefault(stems, spelling)
-            self._stem_beginnings.update(stems[:length] for length in range(1, len(stems) + 1))
+            while stems and stems not in self._stem_beginnings:
+                self._stem_beginnings.add(stems)
+                stems = stems[:-1]
 
     def _spelt_at(self, tokens: Tokens, first: int) -> Hit | None:
         key, found = "", None

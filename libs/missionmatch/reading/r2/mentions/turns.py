@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from missionmatch.reading.r2.mentions.kinds import Basis, Hit, Kind
 from missionmatch.reading.r2.mentions.language import Language
+from missionmatch.reading.r2.mentions.phrases import Phrases
 from missionmatch.reading.r2.mentions.terms import Spelling
 from missionmatch.reading.r2.mentions.tokens import Gap, Tokens, gap_before, word_at
 
@@ -31,18 +32,19 @@ class Turns:
                 self._verbs.setdefault(stems[:-1], {}).setdefault(stems[-1], spelling)
             if words[0] in language.words("leading_verbs"):
                 self._verbs.setdefault(stems[1:], {}).setdefault(stems[0], spelling)
+        objects = (
+            stems for stems in self._heads.keys() | self._verbs.keys() if len(stems) <= _LONGEST_OBJECT
+        )
+        self._objects = Phrases(((stems, stems) for stems in objects), by_stems=True)
 
     def find(self, tokens: Tokens) -> Iterator[Hit]:
-        for first in range(len(tokens)):
-            stems: tuple[str, ...] = ()
-            for stop in range(first + 1, min(first + _LONGEST_OBJECT, len(tokens)) + 1):
-                if stems and tokens[stop - 1].gap >= Gap.COMMA:
-                    break
-                stems += (tokens[stop - 1].stem,)
-                if verbs := self._verbs.get(stems):
-                    yield from self._verb_before(tokens, first, stop, verbs)
-                if heads := self._heads.get(stems):
-                    yield from self._head_after(tokens, first, stop, heads)
+        stems, reach = [token.stem for token in tokens], self._reach
+        for first, stop, (found,) in self._objects.every(tokens):
+            verbs, heads = self._verbs.get(found), self._heads.get(found)
+            if verbs and not verbs.keys().isdisjoint(stems[max(first - reach - 1, 0) : first]):
+                yield from self._verb_before(tokens, first, stop, verbs)
+            if heads and not heads.keys().isdisjoint(stems[stop : stop + reach]):
+                yield from self._head_after(tokens, first, stop, heads)
 
     def _verb_before(
         self, tokens: Tokens, first: int, stop: int, verbs: dict[str, Spelling]
