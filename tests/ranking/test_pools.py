@@ -1,45 +1,19 @@
 """A replica's indexes, against a real record that changes under them."""
 
-from dataclasses import replace
-
 import pytest
 
 from missionmatch_scoring.ranking import pools as pools_module
-from missionmatch_scoring.ranking.pools import Pools
 from missionmatch_scoring.records import state
-from tests.engine.cases import scorer
-from tests.records.organisation import Organisation, job, person
-
-
-@pytest.fixture
-def pools(database, settings):
-    return Pools(database, settings)
-
-
-@pytest.fixture
-def reads(monkeypatch):
-    """The organisation and starting point of each read of the pool's changes."""
-    seen, original = [], pools_module.pool_changes
-
-    def watched(database, organisation, after):
-        seen.append((organisation, after))
-        return original(database, organisation, after)
-
-    monkeypatch.setattr(pools_module, "pool_changes", watched)
-    return seen
-
-
-def best(pools, organisation, top=10):
-    ranked = pools.rank(organisation.name, scorer().check_requirement(job()).prepared, top)
-    return [each.candidate_id for each in ranked.ranking.scores]
+from tests.ranking.conftest import best
+from tests.records.organisation import Organisation, person
 
 
 def test_a_warm_index_reads_only_what_is_new(acme, pools, reads):
-    first = acme.pool("a").receipt.head.sequence
+    acme.pool("a")
     assert best(pools, acme) == best(pools, acme) == ["a"]
     acme.pool("b")
     assert best(pools, acme) == ["a", "b"]
-    assert reads == [(acme.name, 0), (acme.name, first)]
+    assert reads == ["a", "b"]
 
 
 @pytest.mark.parametrize(
@@ -76,14 +50,14 @@ def test_an_index_starts_again_when_the_record_is_restored_to_an_earlier_day(acm
     assert best(pools, acme) == ["a", "written-since"]
 
 
-def test_the_index_used_least_recently_gives_way_and_is_read_again(acme, database, settings, reads):
-    pools = Pools(database, replace(settings, ranking_cache_people=2_000))
+def test_the_index_used_least_recently_gives_way_and_is_read_again(acme, replica, reads):
+    pools = replica(ranking_cache_people=2_000)
     first, second, third = (Organisation(f"{acme.name}-{number}", acme.platform) for number in range(3))
     for organisation in (first, second, third):
-        organisation.pool("a")
+        organisation.pool(organisation.name)
     for organisation in (first, second, first, third, first, second):
-        assert best(pools, organisation) == ["a"]
-    assert [name for name, _ in reads] == [first.name, second.name, third.name, second.name]
+        assert best(pools, organisation) == [organisation.name]
+    assert reads == [first.name, second.name, third.name, second.name]
 
 
 def test_looking_one_person_up_can_never_be_planned_as_a_walk_of_the_pool(owner):

@@ -1,5 +1,6 @@
 """The index may only rule people out: its answer is the engine's full sort."""
 
+import itertools
 import random
 
 import pytest
@@ -10,7 +11,9 @@ from missionmatch_scoring.engine.results import Band, Component, GapCode, Gate
 from missionmatch_scoring.engine.revision import revision_of
 from missionmatch_scoring.ranking.bounds import bound
 from missionmatch_scoring.ranking.effects import merit
-from missionmatch_scoring.ranking.index import PoolIndex
+from missionmatch_scoring.ranking.index.pool import LARGEST, PAGE, PoolIndex
+from missionmatch_scoring.ranking.index.profiles import Change, read_changes
+from missionmatch_scoring.ranking.index.segment import Fact, decode, encode
 from missionmatch_scoring.ranking.search import rank
 from tests.engine.cases import TODAY, ListedMatcher, candidate, mandatory, model, named, requirement, scorer
 from tests.engine.strategies import (
@@ -21,6 +24,7 @@ from tests.engine.strategies import (
     worded_candidate,
     worded_requirement,
 )
+from tests.ranking.sizes import small_segments
 
 SECRET = {"level": "secret", "status": "active"}
 DRAWS = {"1.3.0": (random_candidate, random_requirement), "2.0.0": (worded_candidate, worded_requirement)}
@@ -31,27 +35,58 @@ def score(person, prepared):
     return revision_of(prepared.model).score(person, prepared)
 
 
+@pytest.fixture(autouse=True, scope="module")
+def _small_segments():
+    with small_segments(page=8, largest=64):
+        yield
+
+
 class Pool:
-    def __init__(self, profiles=(), version="1.3.0"):
-        self.index, self.people, self.fetched = PoolIndex(model(version)), {}, []
+    """Stands in for the record. Each segment is written out and read back, as one that was saved."""
+
+    def __init__(self, profiles=(), version="1.3.0", own_model=None):
+        self._index, self.people, self.fetched = PoolIndex(own_model or model(version)), {}, []
         self.scorer = scorer(None, version)
+        self._waiting, self._rows, self._sequences = [], {}, itertools.count(1, 3)
         for profile in profiles:
             self.put(profile)
 
     def put(self, profile):
-        person = self.people[profile["id"]] = self.scorer.check_candidate(candidate(**profile))
-        self.index.put(person)
+        self.put_checked(self.scorer.check_candidate(candidate(**profile)))
+
+    def put_checked(self, person):
+        change = Change(next(self._sequences), self._rows.get(person.id), person)
+        self.people[person.id], self._rows[person.id] = person, change.sequence
+        self._waiting.append(change)
 
     def remove(self, name):
-        self.people.pop(name, None)
-        self.index.remove(name)
+        if self.people.pop(name, None):
+            self._waiting.append(Change(next(self._sequences), self._rows.pop(name), None))
+
+    def erase(self, name):
+        self.remove(name)
+        self.catch_up().remove({name: next(self._sequences)})
+
+    def catch_up(self):
+        index = self._index
+        while page := self._waiting[: index.room()]:
+            del self._waiting[: len(page)]
+            index.append(decode(encode(read_changes(index.sequence, page, index.model))))
+        index.settle()
+        return index
+
+    def merits(self, prepared):
+        """Each member's bound."""
+        index = self.catch_up()
+        merits = bound(index, prepared).merits.tolist()
+        return {index.id_of(row): each for row, each in enumerate(merits) if each >= 0}
 
     def rank(self, prepared, top):
         def fetch(ids):
             self.fetched += ids
             return {name: self.people[name] for name in ids}
 
-        return rank(self.index, prepared, top, fetch)
+        return rank(self.catch_up(), prepared, top, fetch)
 
     def full_sort(self, prepared):
         scores = [score(person, prepared) for person in self.people.values()]
@@ -63,7 +98,7 @@ def prepare(conditions, matcher=None, version="1.3.0"):
 
 
 def random_pool(draw, size, version="1.3.0"):
-    """Revised, removed and tidied along the way, with ids whose bytewise order is not the obvious one."""
+    """Revised, removed and erased along the way, with ids whose bytewise order is not the obvious one."""
     names = [f"{draw.choice(['a', 'B', 'é', '￮', '😀'])}{number}" for number in range(size)]
     pool, (random_candidate, _) = Pool(version=version), DRAWS[version]
     for _ in range(size * 3 // 2):
@@ -72,7 +107,7 @@ def random_pool(draw, size, version="1.3.0"):
         else:
             pool.put(random_candidate(draw, draw.choice(names)))
         if draw.random() < 1.5 / size:
-            pool.index.tidy()
+            pool.erase(draw.choice(names))
     return pool
 
 
@@ -90,8 +125,6 @@ def test_a_ranking_is_the_top_of_the_full_sort(version, semantic, draw, size):
         assert ranking.pool_size == len(everyone)
         assert ranking.green_count == sum(each.verdict.band is Band.GREEN for each in everyone)
         pool.put(random_candidate(draw, f"late-{draw.randrange(3)}"))
-        if draw.random() < 0.3:
-            pool.index.tidy()
 
 
 @each_version
@@ -107,12 +140,13 @@ def test_a_bound_is_never_under_the_score_and_equals_it_once_phrases_are_placed(
     plain, semantic = prepare(asked, None, version), prepare(asked, matcher, version)
 
     def merits(prepared):
-        return [merit(score(person, prepared).verdict) for person in pool.people.values()]
+        return {name: merit(score(person, prepared).verdict) for name, person in pool.people.items()}
 
-    assert bound(pool.index, plain).merits.tolist() == merits(plain)
-    assert (bound(pool.index, semantic).merits >= merits(semantic)).all()
-    pool.index.place_phrases(pool.people.values(), matcher)
-    assert bound(pool.index, semantic).merits.tolist() == merits(semantic)
+    assert pool.merits(plain) == merits(plain)
+    bounds = pool.merits(semantic)
+    assert all(bounds[name] >= each for name, each in merits(semantic).items())
+    pool.catch_up().place_phrases(pool.people.values(), matcher)
+    assert pool.merits(semantic) == merits(semantic)
 
 
 @pytest.mark.parametrize(("version", "known_codes"), [("1.3.0", 20), ("2.0.0", len(GapCode))])
@@ -130,32 +164,29 @@ def test_the_random_cases_reach_every_gap_and_every_gate(version, known_codes):
     assert {each.verdict.gate for each in scores} == set(Gate)
 
 
+@small_segments(PAGE, LARGEST)
 def test_a_pool_larger_than_one_block_ranks_like_a_small_one():
     draw = random.Random(2)
     kinds = list(Pool(random_candidate(draw, str(number)) for number in range(300)).people.values())
     pool = Pool()
     for number in range(34_000):
-        person = pool.people[f"{number:05}"] = kinds[number % 300]._replace(id=f"{number:05}")
-        pool.index.put(person)
-    pool.index.tidy()
+        pool.put_checked(kinds[number % 300]._replace(id=f"{number:05}"))
     prepared = prepare(random_requirement(draw))
     expected = [merit(score(kind, prepared).verdict) for kind in kinds]
-    assert bound(pool.index, prepared).merits.tolist() == [expected[number % 300] for number in range(34_000)]
+    assert pool.merits(prepared) == {f"{number:05}": expected[number % 300] for number in range(34_000)}
 
 
 def test_a_column_keeps_its_values_apart_as_they_outgrow_a_byte():
     pool, prepared = Pool(), prepare({"min_years": 50, "location": "Zorbton"})
     for number in range(300):
         pool.put({"id": str(number), "years_experience": number / 8, "location": "Zorbton"})
-        if number in (100, 254, 255, 256):
-            pool.index.tidy()
-    assert pool.rank(prepared, 60).scores == pool.full_sort(prepared)[:60]
+        if number in (100, 254, 255, 256, 299):
+            assert pool.rank(prepared, 60).scores == pool.full_sort(prepared)[:60]
 
 
 def test_a_mass_tie_is_settled_by_id_without_scoring_the_rest():
-    names = [f"c{number}" for number in range(2_000)]
+    names = [f"c{number}" for number in range(500)]
     pool = Pool({"id": name, "skills": ["Python"]} for name in names)
-    pool.index.tidy()
     pool.put({"id": "b-joined-since", "skills": ["Python"]})
     ranking = pool.rank(prepare({"skills": mandatory("Python")}), 5)
     assert [each.candidate_id for each in ranking.scores] == ["b-joined-since", *sorted(names)[:4]]
@@ -230,9 +261,53 @@ def unmet_items(component, gap, prepared, person):
     return [item for item in items if item not in met]
 
 
-def test_tidying_forgets_everything_about_those_who_left():
-    pool = Pool([{"id": "gone", "years_experience": 41.5, "skills": ["Python", "zorbing"]}, {"id": "stays"}])
-    pool.remove("gone")
-    pool.index.tidy()
-    assert (pool.index.ids, pool.index.careers.values()) == (["stays"], [(None, None)])
-    assert not len(pool.index.unplaced_phrases.rows())
+@each_version
+def test_nothing_is_left_of_someone_erased_even_from_an_earlier_profile(version):
+    others = [DRAWS[version][0](random.Random(number), f"p{number}") for number in range(100)]
+    first = {"id": "gone", "years_experience": 41.5, "skills": ["Python", "zorbing"], "location": "Zorbton"}
+    pool, without = Pool([first, *others[:70]], version), Pool(others, version)
+    for profile in (first | {"skills": ["zorbing uphill"]}, *others[70:]):
+        pool.put(profile)
+    prepared = prepare({"min_years": 5, "skills": mandatory("Python")}, version=version)
+    pool.rank(prepared, 1)
+
+    def traces(index):
+        content = b"".join(map(encode, index.segments))
+        found = [word for word in (b"gone", b"41.5", b"zorb") if word in content]
+        keys = {key for each in index.segments for part in each.terms.values() for key in part.keys.tolist()}
+        return found, keys, set(index.fact(Fact.CAREER)[0])
+
+    assert traces(pool.catch_up()) != traces(without.catch_up())
+    pool.erase("gone")
+    assert traces(pool.catch_up()) == traces(without.catch_up())
+
+
+def test_someone_who_joins_again_after_an_erasure_is_kept():
+    pool = Pool([{"id": "ann"}])
+    pool.remove("ann")
+    pool.put({"id": "ann"})
+    pool.catch_up().remove({"ann": 5})  # Between her leaving, which is entry 4, and her return.
+    assert list(pool.merits(prepare({"min_years": 1}))) == ["ann"]
+
+
+def test_rows_of_earlier_revisions_do_not_pile_up():
+    pool = Pool()
+    for years in range(10):
+        for number in range(100):
+            pool.put({"id": str(number), "years_experience": years})
+        index = pool.catch_up()
+        assert len(index) == 100
+        assert index.rows <= 134
+
+
+@settings(max_examples=8)
+@given(randoms)
+def test_segments_end_at_the_same_entries_however_often_a_replica_catches_up(draw):
+    eager, late = Pool(), Pool()
+    for number in range(draw.randrange(200)):
+        for pool in (eager, late):
+            pool.put({"id": str(number % 50)})
+        if draw.random() < 0.2:
+            eager.catch_up()
+    first, second = ([(each.after, each.last) for each in pool.catch_up().segments] for pool in (eager, late))
+    assert first == second

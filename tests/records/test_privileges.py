@@ -43,7 +43,7 @@ def erase(service, acme, sequence):
 
 def test_the_services_role_cannot_update_delete_truncate_or_alter(service, owner):
     tables = owner.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'").fetchall()
-    assert {name for (name,) in tables} == set(COLUMNS)
+    assert {name for (name,) in tables} == {*COLUMNS, "pool_segments"}  # Which is no part of the record.
     statements = ["CREATE TABLE mine ()", "CREATE TEMPORARY TABLE bodies ()", "DROP VIEW outcomes"]
     statements += ["INSERT INTO aedt_model_versions VALUES ('9', '9', '{}', '{}', 0)"]
     for table, column in COLUMNS.items():
@@ -61,7 +61,7 @@ def test_the_services_role_cannot_update_delete_truncate_or_alter(service, owner
 def test_eeos_role_can_read_the_view_and_nothing_else(stack):
     with stack.sql("records", "outcomes_reader") as reader:
         reader.execute("SELECT * FROM outcomes LIMIT 1")
-        for source in (*COLUMNS, "erase_candidate('acme', 1)", "lock_chain('acme')"):
+        for source in (*COLUMNS, "pool_segments", "erase_candidate('acme', 1)", "lock_chain('acme')"):
             with pytest.raises(InsufficientPrivilege):
                 reader.execute(f"SELECT * FROM {source}")
 

@@ -6,7 +6,7 @@ from psycopg.rows import dict_row
 from missionmatch.exceptions import InvalidInput, LimitExceeded, NotFound, StateConflict
 from missionmatch.scoring.v1.scoring_pb2 import Pair, ScoreCandidateRequest
 from missionmatch.scoring.v1.types_pb2 import Candidate
-from missionmatch_scoring.records import pool
+from missionmatch_scoring.records.queries.pool import pool_changes
 from missionmatch_scoring.records.revisions import open_requirements
 from tests.records.organisation import APPLIED, SOURCED, job, person
 
@@ -127,21 +127,18 @@ def test_adding_to_the_pool_counts_what_changed(acme):
     assert acme.call("RemoveFromPool", candidate_ids=["ann"]).removed == 1
 
 
-def test_the_pools_changes_give_each_members_latest_profile(acme, database, monkeypatch):
-    monkeypatch.setattr(pool, "PAGE", 2)
-    seen = acme.pool("ann", "bob", "cy", "di").receipt.head.sequence
+def test_the_pools_changes_give_each_members_latest_profile(acme, owner):
+    acme.pool("ann", "bob", "cy", "di")
     acme.screen_all([person("ann", years_experience=9), "outsider"])
     acme.call("RemoveFromPool", candidate_ids=["bob"])
     acme.erase("cy")
-    acme.screen("cy")
+    head = acme.screen("cy").sequence
 
-    def since(sequence):
-        pages = pool.pool_changes(database, acme.name, sequence)
-        return {change.candidate_id: change.profile for page in pages for change in page}
-
-    changed = {"ann": person("ann", years_experience=9).SerializeToString(), "bob": None, "cy": None}
-    assert since(seen) == changed
-    assert since(0) == changed | {"di": person("di").SerializeToString()}
+    changes = pool_changes(owner, acme.name, 0, head, 100)
+    replaced = {change.replaces for change in changes}
+    members = [change.profile for change in changes if change.profile and change.sequence not in replaced]
+    assert members == [each.SerializeToString() for each in (person("di"), person("ann", years_experience=9))]
+    assert pool_changes(owner, acme.name, changes[1].sequence, changes[4].sequence, 100) == changes[2:5]
 
 
 def test_open_requirements_are_the_latest_revisions_of_those_not_closed(acme, owner):

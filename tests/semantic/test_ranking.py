@@ -1,14 +1,12 @@
 from missionmatch.settings import Settings
 from missionmatch_scoring.engine.results import Component, Match
-from missionmatch_scoring.ranking.index import PoolIndex
 from missionmatch_scoring.scorer import Scorer
 from tests.engine.cases import mandatory, requirement
 from tests.ranking.test_search import Pool
 
 
 def test_a_ranking_with_real_embeddings_is_the_top_of_the_full_sort(small_model, matcher):
-    pool = Pool()
-    pool.index = PoolIndex(small_model)
+    pool = Pool(own_model=small_model)
     for number, phrase in enumerate(
         5 * ["baking bread", "no forklift experience", "Python", "operating a forklift"]
     ):

@@ -1,5 +1,6 @@
-"""Signs a checkpoint with scoring's own key, and tells an auditor whose a signed one is."""
+"""Signs a statement, such as a checkpoint, with scoring's own key, and tells whose a signed one is."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from cryptography import x509
@@ -17,12 +18,19 @@ _SIGNER = "scoring"  # Only scoring's certificate has this host name.
 
 
 def sign(checkpoint: Checkpoint, credentials: Credentials) -> CheckpointSignature | None:
-    """None if the key is not one that the stack's authority would have made."""
+    return sign_statement(_statement(checkpoint), credentials)
+
+
+def sign_statement(statement: Sequence[object], credentials: Credentials) -> CheckpointSignature | None:
+    """None if the key is not one that the stack's authority would have made.
+
+    The first line must name the kind of statement, which keeps it apart from all else that the key signs.
+    """
     key = serialization.load_pem_private_key(credentials.key, None)
     if not isinstance(key, ec.EllipticCurvePrivateKey):
         return None
     signed_at = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
-    value = key.sign(_signed_bytes(checkpoint, signed_at), _ALGORITHM)
+    value = key.sign(_signed_bytes(statement, signed_at), _ALGORITHM)
     return CheckpointSignature(signed_at=signed_at, certificate=credentials.certificate.decode(), value=value)
 
 
@@ -40,6 +48,12 @@ def check(checkpoint: Checkpoint, signature: CheckpointSignature | None, authori
         raise RecordBroken(
             f"{subject} is not signed. Leave out --authority to verify against it all the same."
         )
+    check_statement(subject, _statement(checkpoint), signature, authority)
+
+
+def check_statement(
+    subject: str, statement: Sequence[object], signature: CheckpointSignature, authority: x509.Certificate
+) -> None:
     try:
         signer = x509.load_pem_x509_certificate(signature.certificate.encode())
         signer.verify_directly_issued_by(authority)
@@ -52,18 +66,14 @@ def check(checkpoint: Checkpoint, signature: CheckpointSignature | None, authori
     if not (is_scoring and in_date and isinstance(key, ec.EllipticCurvePublicKey)):
         raise RecordBroken(f"{subject} was not signed with a certificate that scoring held at the time.")
     try:
-        key.verify(signature.value, _signed_bytes(checkpoint, signature.signed_at), _ALGORITHM)
+        key.verify(signature.value, _signed_bytes(statement, signature.signed_at), _ALGORITHM)
     except InvalidSignature:
         raise RecordBroken(f"{subject} has been changed since it was signed.") from None
 
 
-def _signed_bytes(checkpoint: Checkpoint, signed_at: str) -> bytes:
-    """The first line keeps this apart from anything that TLS signs with the same key."""
-    parts = (
-        "missionmatch.checkpoint.2",
-        checkpoint.organisation,
-        checkpoint.sequence,
-        checkpoint.hash,
-        signed_at,
-    )
-    return "\n".join(map(str, parts)).encode()
+def _statement(checkpoint: Checkpoint) -> list[object]:
+    return ["missionmatch.checkpoint.2", checkpoint.organisation, checkpoint.sequence, checkpoint.hash]
+
+
+def _signed_bytes(statement: Sequence[object], signed_at: str) -> bytes:
+    return "\n".join(map(str, [*statement, signed_at])).encode()

@@ -11,10 +11,10 @@ import numpy as np
 
 from missionmatch_scoring.engine.r1.prepared import PreparedRequirement
 from missionmatch_scoring.engine.results import Component
-from missionmatch_scoring.ranking.columns import Numbers
 from missionmatch_scoring.ranking.effects import Condition, Effects, add_up
 from missionmatch_scoring.ranking.facts import weigh_facts
-from missionmatch_scoring.ranking.index import PoolIndex
+from missionmatch_scoring.ranking.index.columns import Numbers
+from missionmatch_scoring.ranking.index.pool import PoolIndex
 from missionmatch_scoring.ranking.terms import weigh_terms
 
 _VACANT = -1
@@ -53,8 +53,9 @@ class Bounds:
         if len(rows) >= count:
             floor = np.sort(self.merits[rows])[-count]
             rows = rows[self.merits[rows] > floor]
-        tied = self.index.first_by_id(np.flatnonzero(self.merits == floor), count - len(rows))
-        return sorted(Standing(-int(self.merits[row]), self.index.ids[row]) for row in rows.tolist() + tied)
+        ahead = sorted(Standing(-int(self.merits[row]), self.index.id_of(row)) for row in rows.tolist())
+        tied = self.index.least_ids(self.merits == floor, count - len(rows))
+        return ahead + [Standing(-int(floor), candidate_id) for candidate_id in tied]
 
     def green_count(self) -> int:
         return int(np.count_nonzero(self.unmet == 0))
@@ -76,7 +77,6 @@ def bound(index: PoolIndex, prepared: PreparedRequirement) -> Bounds:
     parts = [each for each in weighed if isinstance(each, Effects)]
     conditions = [each for each in weighed if isinstance(each, Condition)]
     conditions.sort(key=lambda condition: list(Component).index(condition.component))
-    merits, unmet = add_up(parts, len(index.ids), sum(prepared.weights.values()), prepared.model.rules)
-    vacant = np.fromiter(index.vacant, np.intp, len(index.vacant))
-    merits[vacant] = unmet[vacant] = _VACANT
+    merits, unmet = add_up(parts, index.rows, sum(prepared.weights.values()), prepared.model.rules)
+    merits[index.vacant] = unmet[index.vacant] = _VACANT
     return Bounds(index, merits, unmet, conditions)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from missionmatch_scoring.engine.r1.arithmetic import CREDIT_STEP, EXACT, POINTS_STEP
 from missionmatch_scoring.engine.r1.rules import Rules
 from missionmatch_scoring.engine.results import Component, Finding, Gate, Verdict
-from missionmatch_scoring.ranking.columns import Mask, Numbers
+from missionmatch_scoring.ranking.index.columns import Mask, Numbers
 
 GAP = 1 << 32
 UNMET = 1 << 48

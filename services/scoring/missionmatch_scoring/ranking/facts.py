@@ -12,9 +12,10 @@ from missionmatch.reading.r1 import Place
 from missionmatch_scoring.engine.r1 import circumstances
 from missionmatch_scoring.engine.r1.prepared import PreparedRequirement
 from missionmatch_scoring.engine.results import Component, Finding, Match, TermMatch
-from missionmatch_scoring.ranking.columns import Numbers
 from missionmatch_scoring.ranking.effects import Condition, Effects, of_finding
-from missionmatch_scoring.ranking.index import PoolIndex
+from missionmatch_scoring.ranking.index.columns import Numbers
+from missionmatch_scoring.ranking.index.pool import PoolIndex
+from missionmatch_scoring.ranking.index.segment import Fact, Terms
 from missionmatch_scoring.ranking.terms import meeting
 
 
@@ -28,13 +29,14 @@ def weigh_facts(index: PoolIndex, prepared: PreparedRequirement) -> Iterator[Eff
     if prepared.location:
         yield from _location(index, prepared.location, prepared)
     if Component.AVAILABILITY in prepared.weights:
-        findings = [index.revision.availability(start, prepared) for start in index.starts.values()]
-        yield from _component(index, Component.AVAILABILITY, index.starts.codes(), findings, prepared)
+        starts, codes = index.fact(Fact.START)
+        findings = [index.revision.availability(start, prepared) for start in starts]
+        yield from _component(index, Component.AVAILABILITY, codes, findings, prepared)
 
 
 def _clearance(index: PoolIndex, prepared: PreparedRequirement) -> Iterator[Effects | Condition]:
-    codes = index.clearances.codes()
-    halves = [index.revision.clearance(held, prepared) for held in index.clearances.values()]
+    clearances, codes = index.fact(Fact.CLEARANCE)
+    halves = [index.revision.clearance(held, prepared) for held in clearances]
     wholes = [
         Finding(min(half.credit for half in each), "", tuple(gap for half in each for gap in half.gaps))
         for each in halves
@@ -48,9 +50,9 @@ def _clearance(index: PoolIndex, prepared: PreparedRequirement) -> Iterator[Effe
 
 def _career(index: PoolIndex, prepared: PreparedRequirement) -> Iterator[Effects | Condition]:
     # Years are a minimum only, so all who have as many as any path asks share one finding.
-    asked, codes = prepared.requirement, index.careers.codes()
+    asked, (held, codes) = prepared.requirement, index.fact(Fact.CAREER)
     most = max([asked.min_years or Decimal(0), *(path.min_years for path in asked.education_paths)])
-    careers = [(years and min(years, most), degree) for years, degree in index.careers.values()]
+    careers = [(years and min(years, most), degree) for years, degree in held]
     judged = {career: index.revision.career(*career, prepared) for career in set(careers)}
     for component in (Component.EXPERIENCE, Component.EDUCATION):
         if component in prepared.weights:
@@ -60,24 +62,26 @@ def _career(index: PoolIndex, prepared: PreparedRequirement) -> Iterator[Effects
 
 
 def _agency(index: PoolIndex, asked: str, prepared: PreparedRequirement) -> Iterator[Effects | Condition]:
-    rules = prepared.model.rules.agency
-    findings = [circumstances.agency(None, has_any, asked, rules) for has_any in index.has_agency.values()]
+    rules, (answers, codes) = prepared.model.rules.agency, index.fact(Fact.HAS_AGENCY)
+    findings = [circumstances.agency(None, has_any, asked, rules) for has_any in answers]
     need = index.revision.need(prepared.agencies.items[0], prepared)
-    supported = meeting(index, need, lambda rows, part: index.agencies.mark(rows, part.keys, part.stems))
-    codes = np.maximum(index.has_agency.codes(), supported * np.uint8(len(findings)))
+    supported = meeting(
+        index, need, lambda rows, part: index.mark(rows, Terms.AGENCIES, part.keys, part.stems)
+    )
+    codes = np.maximum(codes, supported * np.uint8(len(findings)))
     findings.append(circumstances.agency(TermMatch(Match.EXACT, "", asked, asked), True, asked, rules))
     yield from _component(index, Component.AGENCY, codes, findings, prepared)
 
 
 def _location(index: PoolIndex, asked: str, prepared: PreparedRequirement) -> Iterator[Effects | Condition]:
-    work = index.model.vocabulary.places.read(asked)
+    work, (held, codes) = index.model.vocabulary.places.read(asked), index.fact(Fact.HOME)
     homes = [
         (None if areas is None else Place("", "", work.match, areas), will_relocate)
-        for areas, will_relocate in index.homes.values()
+        for areas, will_relocate in held
     ]
-    codes = index.homes.codes()
     if not work.areas:  # A place in no area is near only to itself.
-        codes[index.homes_in_no_area.rows_with([work.key])] = len(homes)
+        index.mark(there := np.zeros(index.rows, np.bool_), Terms.HOME_IN_NO_AREA, [work.key])
+        codes[there] = len(homes)
         homes.append((work, None))
     findings = [index.revision.commute(home, moves, prepared) for home, moves in homes]
     yield from _component(index, Component.LOCATION, codes, findings, prepared)

@@ -9,7 +9,7 @@ from missionmatch_scoring.engine.r1.prepared import PreparedRequirement
 from missionmatch_scoring.engine.results import Score
 from missionmatch_scoring.ranking.bounds import LimitingCondition, Standing, bound
 from missionmatch_scoring.ranking.effects import merit
-from missionmatch_scoring.ranking.index import PoolIndex
+from missionmatch_scoring.ranking.index.pool import PoolIndex
 
 _LARGEST_ROUND = 4_096  # People fetched and scored at a time.
 

@@ -12,9 +12,10 @@ from missionmatch_scoring.engine.r1.prepared import PreparedRequirement
 from missionmatch_scoring.engine.r1.qualifications import listed_skills_gate, mandatory_gate, share_met
 from missionmatch_scoring.engine.r2 import prepared as r2
 from missionmatch_scoring.engine.results import Component, Gate
-from missionmatch_scoring.ranking.columns import Mask, Numbers
 from missionmatch_scoring.ranking.effects import UNMET, Condition, Effects, of_credit, of_gate
-from missionmatch_scoring.ranking.index import PoolIndex
+from missionmatch_scoring.ranking.index.columns import Mask, Numbers
+from missionmatch_scoring.ranking.index.pool import PoolIndex
+from missionmatch_scoring.ranking.index.segment import Measure, Terms
 
 _UNMET_WITHOUT = (True, False)  # By whether the item is held.
 
@@ -31,7 +32,7 @@ def weigh_terms(index: PoolIndex, prepared: PreparedRequirement) -> Iterator[Eff
 
 def meeting(index: PoolIndex, need: Need, mark: Callable[[Mask, Part], None]) -> Mask:
     """The rows that have every part of some choice. `mark` sets the rows that have one part."""
-    met = np.zeros(len(index.ids), np.bool_)
+    met = np.zeros(index.rows, np.bool_)
     for _, parts in need.choices:
         if len(parts) == 1:
             mark(met, parts[0])
@@ -56,7 +57,7 @@ class _Items:
         }
 
     def count(self, items: Sequence[Item], rows: Mapping[Item, Mask] | None = None) -> Numbers:
-        met = np.zeros(len(self._index.ids), np.min_scalar_type(len(items)))
+        met = np.zeros(self._index.rows, np.min_scalar_type(len(items)))
         for item in items:
             met += (rows or self.met)[item].view(np.uint8)
         return met
@@ -67,13 +68,13 @@ class _Items:
         It is exact once their phrases are placed. Until then, a phrase counts as the skill that meets most.
         """
         index, matcher = self._index, self._prepared.matcher
-        if not items or not (matcher or index.has_loose_skills):
+        if not items or not (matcher or index.has_any(Terms.LOOSE_SKILLS)):
             return self.count(())
         partly = self.count(items, {item: self._meeting_partly(item) & ~self.met[item] for item in items})
         if not matcher:
             return partly
         reached = Counter(key for item in items for key in _keys(self.needs[item], by_meaning=True))
-        unplaced = np.bincount(index.unplaced_phrases.rows(), minlength=len(index.ids))
+        unplaced = index.unplaced_phrases()
         best: Numbers = np.minimum(partly + max(reached.values()) * unplaced, len(items) - self.count(items))
         return best
 
@@ -82,29 +83,29 @@ class _Items:
         need = self.needs[item]
         if not need.min_years:
             return self.met[item]
-        shown = np.zeros(len(self._index.ids), np.bool_)
-        self._index.skill_years.mark(shown, _keys(need), float(need.min_years))
+        shown = np.zeros(self._index.rows, np.bool_)
+        self._index.mark_at_least(shown, Measure.SKILL_YEARS, _keys(need), float(need.min_years))
         return shown & self.met[item]
 
     def _meeting_partly(self, item: Item) -> Mask:
         index = self._index
 
         def mark(rows: Mask, part: Part) -> None:
-            index.skills.mark(rows, part.keys | part.keys_by_meaning, part.stems)
+            index.mark(rows, Terms.SKILLS, part.keys | part.keys_by_meaning, part.stems)
             if not item.day_one:
-                index.loose_skills.mark(rows, part.keys, part.stems)
+                index.mark(rows, Terms.LOOSE_SKILLS, part.keys, part.stems)
             if self._prepared.matcher:
-                index.placed_phrases.mark(rows, part.keys | part.keys_by_meaning)
+                index.mark_placed(rows, part.keys | part.keys_by_meaning)
 
         return meeting(index, self.needs[item], mark)
 
     def _mark_skill(self, rows: Mask, part: Part) -> None:
-        self._index.skills.mark(rows, part.keys, part.stems)
+        self._index.mark(rows, Terms.SKILLS, part.keys, part.stems)
 
     def _mark_certificate(self, rows: Mask, part: Part) -> None:
-        self._index.certifications.mark(rows, part.keys, part.stems)
+        self._index.mark(rows, Terms.CERTIFICATIONS, part.keys, part.stems)
         if isinstance(self._prepared, r2.PreparedRequirement):  # Revision 1 reads no dates.
-            self._index.expiries.mark(rows, part.keys, self._prepared.day.toordinal())
+            self._index.mark_at_least(rows, Measure.LAST_DAYS, part.keys, self._prepared.day.toordinal())
 
 
 def _mandatory_skills(items: _Items, prepared: PreparedRequirement) -> Iterator[Effects | Condition]:

@@ -1,7 +1,6 @@
 """The pool of people who can be ranked. Its entries say at every point which revision it held."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
 
 from missionmatch.exceptions import NotFound, Overloaded, Violation
 from missionmatch.record.chain import Kind
@@ -14,25 +13,6 @@ from missionmatch_scoring.records.profiles import (
     revise_profile,
 )
 from missionmatch_scoring.records.revisions import unknown_candidate
-from missionmatch_server.database import Database
-
-PAGE = 2_000
-
-_CHANGES = """
-SELECT sequence, candidate_id,
-       (SELECT content FROM bodies b
-        WHERE b.organisation = e.organisation
-          AND b.sequence = (e.payload::json ->> 'profile_sequence')::bigint)
-FROM entries e
-WHERE organisation = %s AND sequence > %s AND kind IN ('pool.joined', 'pool.updated', 'pool.left')
-ORDER BY sequence LIMIT %s
-"""
-
-
-class PoolChange(NamedTuple):
-    sequence: int
-    candidate_id: str
-    profile: bytes | None  # A serialised Candidate, or None if the person left or that revision was erased.
 
 
 def add_to_pool(
@@ -77,15 +57,3 @@ def leave_pool(draft: Draft, candidate_id: str) -> None:
     if candidate_id in draft.state.pool:
         draft.append(Kind.POOL_LEFT, {"candidate_id": candidate_id})
         draft.state.pool.remove(candidate_id)
-
-
-def pool_changes(database: Database, organisation: str, after: int) -> Iterator[list[PoolChange]]:
-    """Pages of the changes since entry `after`, in order. With none, it costs one index probe."""
-    while True:
-        with database.connection() as connection:
-            rows = connection.execute(_CHANGES, (organisation, after, PAGE), binary=True).fetchall()
-        if rows:
-            yield list(map(PoolChange._make, rows))
-            after = rows[-1][0]
-        if len(rows) < PAGE:
-            return

@@ -7,9 +7,11 @@ import grpc
 from missionmatch.credentials import Credentials, credentials_folder
 from missionmatch.exceptions import LimitExceeded
 from missionmatch.record.export import export_lines
+from missionmatch.record.signatures import sign
 from missionmatch.scoring.v1 import record_pb2 as pb
 from missionmatch.scoring.v1.entry_pb2 import Checkpoint
 from missionmatch.scoring.v1.record_pb2_grpc import RecordServiceServicer
+from missionmatch_scoring.ranking.index.saved import SavedSegments
 from missionmatch_scoring.records import custody, restoring
 from missionmatch_scoring.records.commit import Appended, Write
 from missionmatch_scoring.records.pages import read_entries
@@ -38,6 +40,7 @@ class RecordService(RecordServiceServicer):
         self._limits = scorers.limits
         self._ledger = Ledger(scorers.limits.ledger_folder, "scoring")
         self._credentials = Credentials.from_folder(credentials_folder(scorers.limits))
+        self._saved_index = SavedSegments(database, scorers.limits)
 
     def VerifyRecord(
         self, request: pb.VerifyRecordRequest, context: Context
@@ -71,8 +74,6 @@ class RecordService(RecordServiceServicer):
         head = self._head(request.organisation)
         with self._database.connection() as connection:
             on_hold = custody.is_on_hold(connection, request.organisation)
-        from missionmatch.record.signatures import sign  # Its library is slow to import.
-
         return pb.GetCheckpointResponse(
             checkpoint=head, on_hold=on_hold, signature=sign(head, self._credentials)
         )
@@ -117,7 +118,8 @@ class RecordService(RecordServiceServicer):
         checks.id(request.candidate_id, "candidate_id")
         checks.opaque(request.candidate_id, "candidate_id")
         write = custody.erase(checks.accept(), request.candidate_id, allow_missing=request.allow_missing)
-        appended = self._write_for_good(write)
+        with self._saved_index.erasing(request.organisation, request.candidate_id):
+            appended = self._write_for_good(write)
         return pb.EraseCandidateResponse(
             erased_bodies=appended.facts[-1]["erased_bodies"], receipt=receipt_of(appended)
         )
