@@ -140,6 +140,20 @@ def candidates(count: int, seed: int = 1) -> Iterator[pb.Candidate]:
         )
 
 
+def profiles(count: int, seed: int = 1) -> Iterator[pb.Candidate]:
+    """The same people with what a résumé adds for model 2.0.0: a degree, years on skills, and dates."""
+    draw = random.Random(seed)
+    for each in candidates(count, seed):
+        each.degree = draw.choice(pb.Degree.values())
+        for skill in each.skills[:3]:
+            each.skill_years.add(skill=skill, years=draw.randint(1, 120) / 10)
+        each.loose_skills.extend(draw.choices(_COMMON_SKILLS, k=draw.randrange(2)))
+        if each.certifications and draw.random() < 0.3:
+            last_day = f"{draw.randint(2024, 2032)}-{draw.randint(1, 12):02}-28"
+            each.certification_details.add(name=each.certifications.pop(), expires_on=last_day)
+        yield each
+
+
 def _requirement(name: str, mandatory: str, preferred: str = "", **conditions: object) -> pb.Requirement:
     skills = [{"name": skill, "mandatory": True} for skill in mandatory.split(", ")]
     skills += [{"name": skill} for skill in preferred.split(", ") if skill]
@@ -172,6 +186,21 @@ REQUIREMENTS = {
     # Two people in five tie for first place.
     "mass-tie": _requirement("mass-tie", "Python", clearance={"level": "public_trust"}),
 }
+
+
+def _detailed(requirement: pb.Requirement) -> pb.Requirement:
+    made = pb.Requirement()
+    made.CopyFrom(requirement)
+    if made.min_years:
+        made.skills[0].min_years = 2
+        made.skills[1].alternatives.append("Spark")
+        made.education_paths.add(degree=pb.DEGREE_BACHELOR, min_years=made.min_years)
+        made.education_paths.add(degree=pb.DEGREE_HIGH_SCHOOL, min_years=made.min_years + 4)
+    return made
+
+
+# With what only model 2.0.0 can ask: years on a skill, a choice of skills, and a degree or more years.
+DETAILED_REQUIREMENTS = {name: _detailed(each) for name, each in REQUIREMENTS.items()}
 
 
 def requirements(count: int, seed: int = 1) -> list[pb.Requirement]:

@@ -1,91 +1,142 @@
-"""RankCandidates as a warm call on a real stack, recording included, beside one NumPy pass over bitsets."""
+"""RankCandidates on a real stack, recording included: warm, and as a replica's first call."""
 
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bench.harness import MEGABYTE, Row, Sample, alternate, peak_memory, timed
-from bench.people import REQUIREMENTS, candidates
+from bench.people import DETAILED_REQUIREMENTS, REQUIREMENTS, profiles
 from missionmatch import Client
-from missionmatch.scoring.v1.screening_pb2 import AddToPoolRequest, ListPoolRequest, RankCandidatesRequest
-from missionmatch.scoring.v1.types_pb2 import Candidate
+from missionmatch.scoring.v1.screening_pb2 import (
+    AddToPoolRequest,
+    ListPoolRequest,
+    RankCandidatesRequest,
+    SetOrganisationModelRequest,
+)
+from missionmatch.scoring.v1.types_pb2 import Candidate, Requirement
 from tests.harness import Stack
 
 TOP = 100
 _ORGANISATION = "bench"
+_RANKER = "scoring-1"
+_PATIENCE = 900
 _BATCH = 1_000
 _BITSET_WORDS = 5  # 320 skills.
 
 
 def measure(quick: bool) -> Iterator[Row]:
-    large, repeats = (20_000, 3) if quick else (1_000_000, 15)
-    small, people = large // 10, candidates(large)
+    large, repeats, restarts = (20_000, 3, 1) if quick else (1_000_000, 15, 5)
+    small, people = large // 10, profiles(large)
     with tempfile.TemporaryDirectory() as home, Stack(Path(home), replicas=2) as stack:
-        # Both replicas load the pool. One alone is asked to rank, so that its memory is the index's.
-        loader, client = (
-            stack.client("platform"),
-            stack.client("platform", scoring=stack.address("scoring-1")),
+        stack.kill("eeo")  # Its copy of each new entry would share the cores.
+        _load(stack, islice(people, small))
+        tenth = _Pool.measure(stack, small, repeats, restarts)
+        _load(stack, people)
+        whole = _Pool.measure(stack, large, repeats, restarts)
+        move = SetOrganisationModelRequest(organisation=_ORGANISATION, model_version="1.3.0")
+        stack.client("platform").screening.SetOrganisationModel(move)
+        earlier = _warm(stack, _restart(stack), REQUIREMENTS, large, repeats)
+
+    for version, (times, bitsets), must, aim in (("2.0.0", whole.warm, 5, 2), ("1.3.0", earlier, 10, 3)):
+        for name, measured in times.items():
+            yield Row(
+                f"`rank`, top {TOP} of {large:,}, model {version}, {name}",
+                measured,
+                "a NumPy pass over as many skill bitsets",
+                bitsets,
+                must=None if quick else must,  # On a small pool the call is nearly all recording.
+                aim=None if quick else aim,
+                memory_limit=1_000 * MEGABYTE,
+            )
+    first = f"A replica's first `rank` of {large:,}"
+    yield Row(f"{first}, after a restart", whole.restarted, "a warm one", whole.next_call, must=40, aim=10)
+    for path, measured, baseline, must in (
+        (f"A warm `rank` of {large:,}", whole.warm[0]["typical"], tenth.warm[0]["typical"], 10),
+        (f"{first}, after a restart", whole.restarted, tenth.restarted, 10),
+        (f"{first}, with nothing saved", whole.unsaved, tenth.unsaved, 10),
+        (f"`pool list`, a page of {large:,}", whole.pages, tenth.pages, None),
+    ):
+        limit = baseline.peak and 10 * baseline.peak
+        yield Row(path, measured, f"the same of {small:,}", baseline, must=must, memory_limit=limit)
+
+
+class _Pool(NamedTuple):
+    """The figures at one size. One replica alone is asked to rank, so that its memory is the index's."""
+
+    unsaved: Sample
+    restarted: Sample
+    next_call: Sample
+    warm: tuple[dict[str, Sample], Sample]
+    pages: Sample
+
+    @classmethod
+    def measure(cls, stack: Stack, size: int, repeats: int, restarts: int) -> "_Pool":
+        with stack.sql("records") as owner:
+            owner.execute("VACUUM ANALYZE")  # Or autovacuum would do it during the measurement.
+            owner.execute("DELETE FROM pool_segments")
+        unsaved = Sample([_rank(_restart(stack), DETAILED_REQUIREMENTS["typical"])], _peak(stack))
+        calls = []
+        for _ in range(restarts):
+            client = _restart(stack)
+            calls.append([_rank(client, DETAILED_REQUIREMENTS["typical"]) for _ in range(4)])
+        restarted = Sample([first for first, *_ in calls], _peak(stack))
+        next_call = Sample([each for _, *later in calls for each in later])
+        (pages,) = alternate(partial(timed, partial(_list, client)), repeats=repeats)
+        return cls(
+            unsaved,
+            restarted,
+            next_call,
+            _warm(stack, client, DETAILED_REQUIREMENTS, size, repeats),
+            Sample(pages),
         )
-        rankings = {name: partial(timed, partial(_rank, client, name)) for name in REQUIREMENTS}
 
-        _load(loader, islice(people, small))
-        small_cold = rankings["typical"]()
-        (small_times,) = alternate(rankings["typical"], repeats=repeats)
-        small_peak = peak_memory(stack.daemon("scoring-1").pid)
 
-        (small_pages,) = alternate(partial(timed, partial(_list, loader)), repeats=repeats)
-
-        _load(loader, people)
-        (pages,) = alternate(partial(timed, partial(_list, loader)), repeats=repeats)
-        stack.kill("scoring-1")  # So that the first call reads the whole pool.
-        stack.up()
-        client = stack.client("platform", scoring=stack.address("scoring-1"))
-        rankings = {name: partial(timed, partial(_rank, client, name)) for name in REQUIREMENTS}
-        cold = rankings["typical"]()
-        *times, baseline = alternate(*rankings.values(), partial(timed, _bitset_pass(large)), repeats=repeats)
-        peak = peak_memory(stack.daemon("scoring-1").pid)
-
-    for name, measured in zip(rankings, times, strict=True):
-        yield Row(
-            f"`rank`, top {TOP} of {large:,}, {name}",
-            Sample(measured, peak),
-            "a NumPy pass over as many skill bitsets",
-            Sample(baseline),
-            must=None if quick else 10,  # On a small pool the call is nearly all recording.
-            aim=None if quick else 3,
-            memory_limit=1_000 * MEGABYTE,
-        )
-    tenth = f"the same of {small:,}"
-    yield Row(
-        f"`rank`, typical, of {large:,}",
-        Sample(times[0], peak),
-        tenth,
-        Sample(small_times, small_peak),
-        must=10,
-        memory_limit=10 * small_peak,
+def _warm(
+    stack: Stack, client: Client, asked: Mapping[str, Requirement], size: int, repeats: int
+) -> tuple[dict[str, Sample], Sample]:
+    rankings = [partial(_rank, client, each) for each in asked.values()]
+    *times, bitsets = alternate(*rankings, partial(timed, _bitset_pass(size)), repeats=repeats)
+    return {name: Sample(each, _peak(stack)) for name, each in zip(asked, times, strict=True)}, Sample(
+        bitsets
     )
-    yield Row(f"`pool list`, a page of {large:,}", Sample(pages), tenth, Sample(small_pages))
-    yield Row(f"A replica's first `rank` of {large:,}", Sample([cold]), tenth, Sample([small_cold]))
 
 
-def _rank(client: Client, name: str) -> None:
-    request = RankCandidatesRequest(organisation=_ORGANISATION, requirement=REQUIREMENTS[name], top=TOP)
-    assert len(client.screening.RankCandidates(request).results) == TOP
+def _restart(stack: Stack) -> Client:
+    """Its client has no connection yet, so the first call includes the handshake."""
+    stack.kill(_RANKER)
+    stack.up()
+    stack.kill("eeo")
+    return stack.client("platform", scoring=stack.address(_RANKER))
+
+
+def _peak(stack: Stack) -> int:
+    return peak_memory(stack.daemon(_RANKER).pid)
+
+
+def _rank(client: Client, requirement: Requirement) -> float:
+    request = RankCandidatesRequest(organisation=_ORGANISATION, requirement=requirement, top=TOP)
+
+    def call() -> None:
+        assert len(client.screening.RankCandidates(request, timeout=_PATIENCE).results) == TOP
+
+    return timed(call)
 
 
 def _list(client: Client) -> None:
     assert client.screening.ListPool(ListPoolRequest(organisation=_ORGANISATION)).next_page_token
 
 
-def _load(client: Client, people: Iterator[Candidate]) -> None:
+def _load(stack: Stack, people: Iterator[Candidate]) -> None:
+    client = stack.client("platform")
+
     def load() -> None:
         with ThreadPoolExecutor(3) as callers:
             sent: deque[Future[object]] = deque()
