@@ -1,11 +1,13 @@
 """What a person said about themselves."""
 
 from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from missionmatch_eeo.impact.groups import Gender, Race, RaceAnswer, report_race
+
+if TYPE_CHECKING:  # An audit of a file has no use for NumPy.
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -34,4 +36,4 @@ class Answered:
     """The people, by number, who gave the same answers."""
 
     answers: Answers
-    people: NDArray[np.intp]
+    people: "NDArray[np.intp]"
