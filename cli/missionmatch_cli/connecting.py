@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from missionmatch import Client, LimitExceeded
+from missionmatch import LimitExceeded
 from missionmatch.settings import PREFIX, Settings
 from missionmatch_cli.output import notify
 from missionmatch_cli.stack.home import Home
 from missionmatch_cli.stack.local import LocalStack
 from missionmatch_server.identity import Role
+
+if TYPE_CHECKING:  # gRPC is loaded late, so that a private service starts meanwhile.
+    from missionmatch import Client
 
 
 def is_remote(settings: Settings) -> bool:
@@ -19,10 +23,12 @@ def is_remote(settings: Settings) -> bool:
 
 
 @contextmanager
-def connect(role: Role, service: str, *, stateless: bool = False) -> Iterator[Client]:
+def connect(role: Role, service: str, *, stateless: bool = False) -> Iterator["Client"]:
     """A client that reaches `service`. A `stateless` command needs no database, so it starts none."""
     settings = Settings.from_environment()
     if is_remote(settings):
+        from missionmatch import Client
+
         with Client.from_environment() as client:
             try:
                 yield client

@@ -1,6 +1,8 @@
 """The `missionmatch` command. It imports a command's module only to run it, so that `--help` is quick."""
 
+import atexit
 import errno
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -78,6 +80,12 @@ def _in_flags(error: MissionMatchError) -> str:
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """As a process. A short command would spend much of its time looking for garbage among modules."""
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
+        return super().__call__(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for section in COMMANDS.values() for name in section]
 

@@ -5,13 +5,16 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from missionmatch import Client, Overloaded, Unavailable
+from missionmatch import Overloaded, Unavailable
 from missionmatch.eeo.v1 import compliance_pb2 as pb
 from missionmatch.eeo.v1.files_pb2 import FileReading
 from missionmatch.settings import Settings
 from missionmatch_cli.output import progress
+
+if TYPE_CHECKING:
+    from missionmatch import Client
 
 PIECE_BYTES = 1024 * 1024
 RETRY_SECONDS = 5.0
@@ -40,7 +43,7 @@ class Delivered:
 
 
 def audit(
-    client: Client, request: pb.AuditFileRequest, files: Sequence[Path]
+    client: "Client", request: pb.AuditFileRequest, files: Sequence[Path]
 ) -> tuple[FileReading, Delivered]:
     def attempt(requests: Iterator[pb.AuditFileRequest]) -> tuple[FileReading, Delivered]:
         reading, *rest = client.compliance.AuditFile(requests)
@@ -50,19 +53,19 @@ def audit(
 
 
 def import_answers(
-    client: Client, request: pb.ImportDemographicsRequest, files: Sequence[Path]
+    client: "Client", request: pb.ImportDemographicsRequest, files: Sequence[Path]
 ) -> pb.ImportDemographicsResponse:
     request.request_id = request.request_id or secrets.token_hex(16)
     return _uploading(client.compliance.ImportDemographics, request, files)
 
 
-def create_report(client: Client, request: pb.CreateReportRequest) -> Delivered:
+def create_report(client: "Client", request: pb.CreateReportRequest) -> Delivered:
     request.request_id = request.request_id or secrets.token_hex(16)
     with progress("Counting"):
         return _retried(lambda: _gathered(reply.part for reply in client.compliance.CreateReport(request)))
 
 
-def get_report(client: Client, request: pb.GetReportRequest) -> Delivered:
+def get_report(client: "Client", request: pb.GetReportRequest) -> Delivered:
     return _retried(lambda: _gathered(reply.part for reply in client.compliance.GetReport(request)))
 
 

@@ -14,7 +14,6 @@ import click
 from missionmatch.exceptions import InvalidInput, Violation
 from missionmatch_cli.inputs.flags import RoleFlags
 from missionmatch_cli.output import atomic_file, notify
-from missionmatch_tables.folding import value_key
 
 if TYPE_CHECKING:
     from missionmatch.eeo.v1.files_pb2 import (
@@ -196,6 +195,8 @@ def _merged(saved: Path | None, flags: dict[str, Any]) -> "FileMapping":
     mapping = from_dict(given, FileMapping)
     if not saved:
         return mapping
+    from missionmatch_tables.folding import value_key
+
     earlier = _load(saved)
     roles = {column.role for column in mapping.columns}
     headers = {

@@ -8,16 +8,18 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from missionmatch import Client, Credentials, StateConflict, Unavailable, __version__
+from missionmatch import Credentials, StateConflict, Unavailable, __version__
 from missionmatch.settings import Settings, variable
 from missionmatch_cli.stack import daemons, holders, ports, postgres, services
 from missionmatch_cli.stack.cluster import Cluster
 from missionmatch_cli.stack.daemons import Daemon
 from missionmatch_cli.stack.home import Home
-from missionmatch_server.health import health_of
 from missionmatch_server.identity import Role
+
+if TYPE_CHECKING:
+    from missionmatch import Client
 
 _START_SECONDS = 180.0  # Enough for PostgreSQL to replay its log after a crash.
 
@@ -103,6 +105,8 @@ class LocalStack:
         return Daemon(member, self.home.run(member), self.home.run(f"{member}.pid"), self.home.log(member))
 
     def health(self, member: str) -> str:
+        from missionmatch_server.health import health_of
+
         if not self.daemon(member).is_running():
             return "stopped"
         if member in self.clusters:
@@ -127,7 +131,9 @@ class LocalStack:
     def credentials(self, holder: str) -> Credentials:
         return Credentials.from_folder(self.home.secrets / holder)
 
-    def client(self, role: Role) -> Client:
+    def client(self, role: Role) -> "Client":
+        from missionmatch import Client
+
         return Client(self.credentials(role), **self.addresses())
 
     # The steps below expect the home's lock to be held.

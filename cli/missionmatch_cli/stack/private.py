@@ -4,20 +4,26 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from missionmatch import Client, Credentials, Unavailable
+from missionmatch import Credentials, Unavailable
 from missionmatch_cli.stack import holders, services
 from missionmatch_cli.stack.authority import Authority
 from missionmatch_cli.stack.keyring import pem_files
 from missionmatch_server.identity import REVOKED_FILE, Role
 
+if TYPE_CHECKING:
+    from missionmatch import Client
+
 
 @contextmanager
-def private_service(service: str, role: Role) -> Iterator[Client]:
+def private_service(service: str, role: Role) -> Iterator["Client"]:
     authority = Authority.create()
     with private_processes(service, authority) as address:
+        from missionmatch import Client
+
         addresses: dict[str, Any] = {service: address}
         with Client(authority.issue(*holders.built_in(role)), **addresses) as client:
             yield client
@@ -52,6 +58,7 @@ def _start(service: str, credentials: Credentials, running: ExitStack, settings:
         )
         running.enter_context(process)
         running.callback(process.kill)
+        import_module("missionmatch.client")  # While the service loads gRPC too.
         address = process.stdout.readline().strip() if process.stdout else ""
     if not address:
         raise Unavailable(f"{service} did not start. Its reason is above.")
