@@ -8,6 +8,7 @@ import codecs
 import csv
 import re
 from collections.abc import Collection, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 
@@ -66,14 +67,31 @@ def _parsed(
         (_cleaned(str(at)) if types[at] == pl.String else pl.col(str(at)).fill_null("")).alias(name)
         for name, at in columns.items()
     ]
-    # A line of our own comes first, because Polars takes the width from whichever line does.
-    ruler = dialect.separator.join(schema).encode() + b"\n"
     spaces = _literal(SPACES)
     labels = f"{TOTAL}|{FOOTER}|{UNIT}|{_literal(next(filter(None, table.headers)))}"
     doubtful = f"(?is)^[{spaces}]*(?:{labels})?[{spaces}]*$"
-    number, count = 1, 0
+    pieces, count = _pieces(dialect, schema), 0
+    # The next piece is parsed while this one is sifted, or a core would stand idle between them.
+    with ThreadPoolExecutor(1) as meanwhile:
+        coming = meanwhile.submit(next, pieces, None)
+        while piece := coming.result():
+            table.limits.check_cancelled()
+            coming = meanwhile.submit(next, pieces, None)
+            number, whole = piece
+            frame = whole.slice(max(0, table.header_row + 1 - number))
+            if unwanted := _not_data(frame, doubtful, table):
+                frame = frame.filter(~pl.col(ROW).is_in(unwanted))
+            count += frame.height
+            table.limits.check_rows(count, table.place())
+            table.limits.check_lines(number + whole.height - 1, table.place())
+            yield frame.select(ROW, *wanted)
+
+
+def _pieces(dialect: Dialect, schema: Mapping[str, pl.DataType]) -> Iterator[tuple[int, pl.DataFrame]]:
+    """Every row of the file, a chunk at a time, each with the number of its first."""
+    # A line of our own comes first, because Polars takes the width from whichever line does.
+    ruler, number = dialect.separator.join(schema).encode() + b"\n", 1
     for chunk in _chunks(dialect, ruler):
-        table.limits.check_cancelled()
         _check_regular(chunk, dialect.separator)
         # Polars pads short rows, so many of them under a wide header would take memory out of all proportion.
         if len(schema) > 8 and chunk.count(b"\n") * len(schema) > max(len(chunk), _CHUNK_BYTES):
@@ -86,14 +104,8 @@ def _parsed(
             row_index_name=ROW,
             row_index_offset=number,
         )
-        above, number = max(0, table.header_row + 1 - number), number + frame.height
-        frame = frame.slice(above)
-        if unwanted := _not_data(frame, doubtful, table):
-            frame = frame.filter(~pl.col(ROW).is_in(unwanted))
-        count += frame.height
-        table.limits.check_rows(count, table.place())
-        table.limits.check_lines(number - 1, table.place())
-        yield frame.select(ROW, *wanted)
+        yield number, frame
+        number += frame.height
 
 
 def _literal(text: str) -> str:

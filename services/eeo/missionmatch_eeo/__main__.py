@@ -3,6 +3,7 @@
 Imports are inside them, so that a private process that audits one file never loads a database driver.
 """
 
+import gc
 import threading
 from functools import partial
 from importlib import import_module
@@ -44,6 +45,8 @@ def rebuild(settings: Settings) -> None:
 def _audits_only(settings: Settings) -> list[Endpoint]:
     from missionmatch_eeo.rpc.audit import AuditsOnly
 
+    if settings.exit_with_stdin:
+        gc.set_threshold(50_000)  # Most of a private process's short life is imports, which leave no garbage.
     threading.Thread(target=import_module, args=["polars"], daemon=True).start()
     return [Endpoint(COMPLIANCE, AuditsOnly(settings))]
 

@@ -19,9 +19,8 @@ from missionmatch_server.logs import log
 def audit_file(
     requests: Iterator[pb.AuditFileRequest], settings: Settings, context: grpc.ServicerContext
 ) -> Iterator[pb.AuditFileResponse]:
-    # These load Polars and NumPy, which a private process does while its caller connects.
+    # A private process listens before it has loaded these, and receives the files while it loads Polars.
     from missionmatch_eeo.impact.report import build_report
-    from missionmatch_eeo.intake.audit import count_applicants
     from missionmatch_eeo.rpc import delivery, uploads
 
     holder, first = current_call().caller.holder, next(requests)
@@ -29,6 +28,8 @@ def audit_file(
     delivery.check(first.delivery)
     limits = uploads.limits(settings, context)
     with uploads.spooled((request.part for request in chain([first], requests)), limits) as files:
+        from missionmatch_eeo.intake.audit import count_applicants
+
         counted = count_applicants(
             files, first.mapping, limits, first_day=scope.first_day, last_day=scope.last_day, jobs=scope.jobs
         )

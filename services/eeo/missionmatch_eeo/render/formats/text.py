@@ -86,7 +86,10 @@ def _table(table: Table) -> Iterator[str]:
         widths[0] = min(widths[0], max(len(titles[0]), room - sum(widths[1:])))
 
     def line(texts: Sequence[str]) -> Iterator[str]:
-        wrapped = [_wrap(text, width=width) for text, width in zip(texts, widths, strict=True)]
+        wrapped = [
+            [text] if 0 < len(text) <= width and text == text.strip() else _wrap(text, width=width)
+            for text, width in zip(map(printable, texts), widths, strict=True)
+        ]
         for parts in zip_longest(*wrapped, fillvalue=""):
             yield _GAP.join(
                 part.rjust(width) if column.align == "right" else part.ljust(width)
