@@ -1,6 +1,7 @@
 """Candidates, from their messages. A violation's field is relative to the message."""
 
 from functools import lru_cache
+from operator import attrgetter
 
 from missionmatch.scoring.v1 import types_pb2
 from missionmatch.settings import Settings
@@ -25,6 +26,7 @@ from missionmatch_scoring.wire.enums import CERTIFICATION_STATUSES, DEGREES, LEV
 
 _NOT_STATED = types_pb2.CLEARANCE_LEVEL_NOT_STATED
 _LATER_FIELDS = ("loose_skills", "degree", "skill_years", "certification_details", "available_on")
+_later_values = attrgetter(*_LATER_FIELDS)
 
 
 def read_candidate(message: types_pb2.Candidate, limits: Settings | None, revision: int) -> Candidate:
@@ -36,7 +38,7 @@ def read_candidate(message: types_pb2.Candidate, limits: Settings | None, revisi
     years, days = message.years_experience, message.available_in_days
     # A slice is copied in one step, where iteration goes entry by entry.
     skills, certifications, agencies = message.skills[:], message.certifications[:], message.agencies[:]
-    later = [field for field in _LATER_FIELDS if getattr(message, field)]
+    later = any(_later_values(message))
 
     if limits is not None:
         faults, longest = Faults(), LONGEST_SENTENCE if revision > 1 else 0
@@ -51,7 +53,7 @@ def read_candidate(message: types_pb2.Candidate, limits: Settings | None, revisi
             faults.term(location, "location", limits)
         faults.amount(days, "available_in_days", MOST_DAYS, "days")
         if later and revision == 1:
-            faults.too_new(later)
+            faults.too_new(field for field in _LATER_FIELDS if getattr(message, field))
         elif later:
             _check_later_fields(message, limits, faults)
         if faults:

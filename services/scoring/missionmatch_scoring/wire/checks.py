@@ -168,6 +168,6 @@ def check_terms(texts: Iterable[tuple[str, str]], limits: Settings) -> None:
 def _term_fault(text: str) -> str | None:
     if _CONTROL_BUT_SPACING.search(text):
         return "It has a control character, such as NUL. Remove it."
-    if not fold(text):
+    if not (text.isascii() and text[:1].isalnum()) and not fold(text):
         return "It has no letter or digit. Write a term, or leave it out."
     return None

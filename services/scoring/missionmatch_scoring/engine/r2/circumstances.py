@@ -20,6 +20,7 @@ DEGREES = {
     Degree.MASTER: "a master's degree",
     Degree.DOCTORATE: "a doctorate",
 }
+_NO_YEARS = Decimal(0)
 
 
 def career(
@@ -27,10 +28,9 @@ def career(
 ) -> dict[Component, Finding]:
     """Experience and education, as far as they are asked."""
     asked = prepared.requirement
-    paths, least = asked.education_paths, asked.min_years or Decimal(0)
+    paths, least = asked.education_paths, asked.min_years or _NO_YEARS
     both = _career(years, degree, paths, least, asked.no_degree_substitute, prepared.model.rules)
-    components = (Component.EXPERIENCE, Component.EDUCATION)
-    return {each: finding for each, finding in zip(components, both, strict=True) if each in prepared.weights}
+    return {each: finding for each, finding in both if each in prepared.weights}
 
 
 def ways_to_qualify(paths: Sequence[EducationPath], least: Decimal) -> list[EducationPath]:
@@ -50,7 +50,7 @@ def _career(
     least: Decimal,
     no_substitute: bool,
     rules: Rules,
-) -> tuple[Finding, Finding]:
+) -> tuple[tuple[Component, Finding], ...]:
     """Years are judged on the easiest path that the degree opens, or could open if it is not stated."""
     ways = ways_to_qualify(paths, least)
     opened = [way for way in ways if degree is None or way.degree <= degree]
@@ -61,13 +61,15 @@ def _career(
         else Finding(FULL_CREDIT, "This path needs no experience.")
     )
     if degree is None:
-        return experience, _unstated(years, ways, rules)
-    if not opened:
+        education = _unstated(years, ways, rules)
+    elif opened:
+        education = Finding(FULL_CREDIT, f"Qualifies by the path that needs {DEGREES[opened[-1].degree]}.")
+    else:
         row = rules.education.no_substitute if no_substitute else rules.education.no_path
         advice = ", with no substitute" if no_substitute else "; ask whether experience may stand in"
         sentence = f"Has {DEGREES[degree]}; needs {DEGREES[ways[0].degree]}{advice}."
-        return experience, row.finding(sentence, GapCode.DEGREE_MISSING)
-    return experience, Finding(FULL_CREDIT, f"Qualifies by the path that needs {DEGREES[opened[-1].degree]}.")
+        education = row.finding(sentence, GapCode.DEGREE_MISSING)
+    return (Component.EXPERIENCE, experience), (Component.EDUCATION, education)
 
 
 def _unstated(years: Decimal | None, ways: Sequence[EducationPath], rules: Rules) -> Finding:

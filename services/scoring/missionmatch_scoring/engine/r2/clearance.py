@@ -18,14 +18,15 @@ _NOT_IN_FORCE = (Status.PENDING, Status.EXPIRED)
 
 def clearance(held: HeldClearance, prepared: PreparedRequirement) -> list[Finding]:
     """A finding for the level, and one for the polygraph if it is asked."""
-    rules, tier = prepared.model.rules, prepared.requirement.clearance.public_trust_tier
+    rules, asked = prepared.model.rules, prepared.requirement.clearance
     held = _on(prepared.day, held, rules.clearance)
-    accepted = held.status is Status.INTERIM and prepared.requirement.clearance.interim_accepted
+    accepted = asked.interim_accepted and held.status is Status.INTERIM
     held = held._replace(status=Status.ACTIVE) if accepted else held
-    level, *polygraph = _findings(held, prepared.clearance, tier, prepared.clearance_is_obtainable, rules)
-    if accepted and level.credit == FULL_CREDIT:
-        level = Finding(FULL_CREDIT, f"Holds interim {LEVELS[held.level]}, which is accepted.")
-    return [level, *polygraph]
+    tier, obtainable = asked.public_trust_tier, prepared.clearance_is_obtainable
+    findings = list(_findings(held, prepared.clearance, tier, obtainable, rules))
+    if accepted and findings[0].credit == FULL_CREDIT:
+        findings[0] = Finding(FULL_CREDIT, f"Holds interim {LEVELS[held.level]}, which is accepted.")
+    return findings
 
 
 def combined(*findings: Finding) -> Finding:

@@ -1,6 +1,7 @@
 """Which of a candidate's words meet which of a requirement's items, and how."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 from missionmatch.reading.r1 import fold
 from missionmatch_scoring.engine.holdings import Claim, Holdings, Need, Part, Profile
@@ -23,8 +24,8 @@ def meet_plainly(profile: Profile, prepared: PreparedRequirement) -> Met:
         (prepared.certifications, certifications),
         (prepared.agencies, profile.agencies),
     ):
-        for item in asked.items:
-            if match := _meet(item, prepared.needs[item], lambda part, held=held: _plainly(part, held)):  # type: ignore[misc]
+        for item in _within_reach(asked.items, held, prepared):
+            if match := _meet(item, prepared.needs[item], partial(_plainly, held)):
                 met[item] = match
     return met
 
@@ -32,44 +33,56 @@ def meet_plainly(profile: Profile, prepared: PreparedRequirement) -> Met:
 def meet_partly(profile: Profile, prepared: PreparedRequirement, met: Met) -> Met:
     """Match loosely, or by meaning, the skills that `met` leaves unmet."""
     matcher, loose = prepared.matcher, profile.loose_skills
-    unmet = [item for item in prepared.skills.items if item not in met]
-    if not unmet or not (matcher or loose.claims):
+    if not (matcher or loose.claims):
+        return {}
+    items = prepared.skills.items if matcher else _within_reach(prepared.skills.items, loose, prepared)
+    if not (unmet := [item for item in items if item not in met]):
         return {}
     placements = ((place(text, prepared.skills.table, matcher), text) for text in profile.phrases if matcher)
     placed = [Claim(key, text, text) for key, text in placements if key]
 
-    def find(part: Part, day_one: bool) -> Iterator[_Found]:
-        yield from _plainly(part, profile.skills)
-        if not day_one:
-            yield from ((Match.LOOSE, entry, words) for _, entry, words in _plainly(part, loose))
-        yield from _by_meaning(profile.skills.claims, part.keys_by_meaning)
-        yield from _by_meaning(placed, part.keys | part.keys_by_meaning)
+    def find(day_one: bool, part: Part) -> list[_Found]:
+        suggested = [] if day_one else _plainly(loose, part)
+        return [
+            *_plainly(profile.skills, part),
+            *[(Match.LOOSE, entry, words) for _, entry, words in suggested],
+            *_by_meaning(profile.skills.claims, part.keys_by_meaning),
+            *(_by_meaning(placed, part.keys | part.keys_by_meaning) if placed else ()),
+        ]
 
-    found = {
-        item: _meet(item, prepared.needs[item], lambda part, item=item: find(part, item.day_one))  # type: ignore[misc]
-        for item in unmet
-    }
+    found = {item: _meet(item, prepared.needs[item], partial(find, item.day_one)) for item in unmet}
     return {item: match for item, match in found.items() if match}
 
 
-def _meet(item: Item, need: Need, find: Callable[[Part], Iterable[_Found]]) -> TermMatch | None:
+def _within_reach(items: Sequence[Item], held: Holdings, prepared: PreparedRequirement) -> list[Item]:
+    """Leave out the items of which `held` can meet no part. That is most of them, and quick to tell."""
+    keys, leads = {claim.key for claim in held.claims}, prepared.leads
+    return [item for item in items if (lead := leads[item]) is None or not keys.isdisjoint(lead)]
+
+
+def _meet(item: Item, need: Need, find: Callable[[Part], list[_Found]]) -> TermMatch | None:
     """The closest of the choices that are met. A choice of several parts is as close as its loosest."""
     best = None
     for wording, parts in need.choices:
-        closest = [found for part in parts if (found := min(find(part), default=None))]
-        if len(closest) == len(parts):
+        closest = []
+        for part in parts:
+            if not (found := find(part)):
+                break
+            closest.append(min(found))
+        else:
             how, entry, words = closest[0]
             if len(closest) > 1:
                 hows, entries, spans = zip(*closest, strict=True)
                 how, entry, words = max(hows), "; ".join(dict.fromkeys(entries)), "; ".join(spans)
             match = TermMatch(how, "" if wording == item.name else wording, entry, item.name, words)
-            best = min(match, best or match)
+            best = min(match, best) if best else match
     return best
 
 
-def _plainly(part: Part, held: Holdings) -> list[_Found]:
+def _plainly(held: Holdings, part: Part) -> list[_Found]:
+    keys = part.keys
     found = [
-        (_closeness(part, claim), claim.entry, claim.words) for claim in held.claims if claim.key in part.keys
+        (_closeness(part, claim), claim.entry, claim.words) for claim in held.claims if claim.key in keys
     ]
     if part.stems:
         found += [(Match.ALIAS, entry, entry) for stems, entry in held.stems if part.stems in stems]
@@ -79,9 +92,13 @@ def _plainly(part: Part, held: Holdings) -> list[_Found]:
 def _closeness(part: Part, claim: Claim) -> Match:
     if claim.key != part.key:
         return Match.NARROWER
-    same = not part.text or claim.words == part.text or fold(claim.words) == fold(part.text)
-    return Match.EXACT if same else Match.ALIAS
+    return _spelling(claim.words, part.text) if part.text else Match.EXACT
 
 
-def _by_meaning(claims: Sequence[Claim], keys: frozenset[str]) -> Iterator[_Found]:
-    return ((Match.SEMANTIC, claim.entry, claim.words) for claim in claims if claim.key in keys)
+@lru_cache(8192)
+def _spelling(held: str, asked: str) -> Match:
+    return Match.EXACT if fold(held) == fold(asked) else Match.ALIAS
+
+
+def _by_meaning(claims: Sequence[Claim], keys: frozenset[str]) -> list[_Found]:
+    return [(Match.SEMANTIC, claim.entry, claim.words) for claim in claims if claim.key in keys]

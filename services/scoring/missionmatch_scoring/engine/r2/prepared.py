@@ -25,6 +25,7 @@ class PreparedRequirement(r1.PreparedRequirement):
     model: Model
     day: date
     needs: Mapping[Item, Need]
+    leads: Mapping[Item, frozenset[str] | None]  # One of these keys must be held. None: stems may do.
 
     @property
     def clearance_is_obtainable(self) -> bool:
@@ -61,7 +62,15 @@ def prepare(
 
     read = {field.name: getattr(base, field.name) for field in fields(base)}
     read |= {"matcher": matcher, "weights": weights, "unknown_terms": (*unknown.values(), *places)}
-    return PreparedRequirement(**read, day=day, needs=needs)
+    leads = {item: _leads(need) for item, need in needs.items()}
+    return PreparedRequirement(**read, day=day, needs=needs, leads=leads)
+
+
+def _leads(need: Need) -> frozenset[str] | None:
+    parts = [part for choice in need.choices for part in choice.parts]
+    if any(part.stems for part in parts):
+        return None
+    return parts[0].keys if len(parts) == 1 else frozenset().union(*(part.keys for part in parts))
 
 
 def _contradictions(requirement: Requirement) -> Iterator[Violation]:

@@ -25,11 +25,15 @@ class Reading(NamedTuple):
 
 
 class _Entry(NamedTuple):
-    """`found` has what the entry holds or speaks of. Without a mention, a claim is the whole of its text."""
+    """`found` has what the entry holds or speaks of. Without a mention, a claim is the whole of its text.
+
+    Most entries are `plain`: they hold terms of their own list, and say nothing more of them.
+    """
 
     found: Sequence[tuple[Claim, Mention | None]]
     stems: str
     unknown: bool
+    plain: Sequence[Claim]
 
 
 _entries: Memo[tuple[Lexicon, Kind, str], _Entry] = Memo(budget=48 * 2**20)
@@ -38,13 +42,9 @@ _entries: Memo[tuple[Lexicon, Kind, str], _Entry] = Memo(budget=48 * 2**20)
 def read_candidate(candidate: Candidate, lexicon: Lexicon) -> Reading:
     reader = _Reader(lexicon)
     reader.read_details(candidate)
-    for kind, texts in (
-        (Kind.SKILL, candidate.skills),
-        (Kind.CERTIFICATION, candidate.certifications),
-        (Kind.AGENCY, candidate.agencies),
-    ):
-        for text in texts:
-            reader.read(kind, text)
+    skills = reader.read(Kind.SKILL, candidate.skills)
+    certifications = reader.read(Kind.CERTIFICATION, candidate.certifications)
+    agencies = reader.read(Kind.AGENCY, candidate.agencies)
     phrases = [
         term.text for term in reader.unknown if term.kind is TermKind.SKILL and _is_claimed(term, lexicon)
     ]
@@ -53,7 +53,6 @@ def read_candidate(candidate: Candidate, lexicon: Lexicon) -> Reading:
     for text, years in candidate.skill_years:
         for claim, _ in _held(Kind.SKILL, text, lexicon):
             reader.note_years(claim.key, years)
-    skills, certifications, agencies = (Holdings(reader.claims[kind], reader.stems[kind]) for kind in Kind)
     loose = Holdings(reader.loose, reader.loose_stems)
     profile = Profile(skills, certifications, agencies, phrases, loose, reader.years, reader.expiries)
     return Reading(profile, reader.not_held, list(reader.unknown))
@@ -66,7 +65,6 @@ class _Reader:
         self._lexicon = lexicon
         self._detailed: set[str] = set()
         self.claims: dict[Kind, list[Claim]] = {Kind.SKILL: [], Kind.CERTIFICATION: [], Kind.AGENCY: []}
-        self.stems: dict[Kind, list[tuple[str, str]]] = {kind: [] for kind in self.claims}
         self.loose: list[Claim] = []
         self.loose_stems: list[tuple[str, str]] = []
         self.years: dict[str, Decimal] = {}
@@ -85,21 +83,27 @@ class _Reader:
                     self._note_expiry(claim.key, expires_on)
                     self._detailed.add(claim.key)
 
-    def read(self, kind: Kind, text: str) -> None:
-        found, stems, unknown = _entry(kind, text, self._lexicon)
-        for claim, mention in found:
-            if mention is None:
-                self.claims[kind].append(claim)
-                if claim.key in self._detailed:
-                    stems = ""  # Words have no date, so they would outlast the certificate.
-            elif mention.standing is Standing.HELD:
-                self._hold(claim, mention)
-            elif mention.kind is Kind.CERTIFICATION and mention.standing in _NOT_HELD:
-                self._note_not_held(claim, _NOT_HELD[mention.standing])
-        if stems:
-            self.stems[kind].append((stems, text))
-        if unknown:
-            self.unknown[UnknownTerm(text, TermKind(kind), Side.CANDIDATE)] = None
+    def read(self, kind: Kind, texts: Sequence[str]) -> Holdings:
+        lexicon, claims, all_stems = self._lexicon, self.claims[kind], []
+        for text in texts:
+            found, stems, unknown, plain = _entries.get((lexicon, kind, text)) or _entry(kind, text, lexicon)
+            if plain:
+                claims += plain
+                continue
+            for claim, mention in found:
+                if mention is None:
+                    claims.append(claim)
+                    if claim.key in self._detailed:
+                        stems = ""  # Words have no date, so they would outlast the certificate.
+                elif mention.standing is Standing.HELD:
+                    self._hold(claim, mention)
+                elif mention.kind is Kind.CERTIFICATION and mention.standing in _NOT_HELD:
+                    self._note_not_held(claim, _NOT_HELD[mention.standing])
+            if stems:
+                all_stems.append((stems, text))
+            if unknown:
+                self.unknown[UnknownTerm(text, TermKind(kind), Side.CANDIDATE)] = None
+        return Holdings(claims, all_stems)
 
     def read_loose(self, text: str) -> None:
         self.loose += [claim for claim, _ in _held(Kind.SKILL, text, self._lexicon)]
@@ -153,5 +157,11 @@ def _entry(kind: Kind, text: str, lexicon: Lexicon) -> _Entry:
         # The same words always match, whatever else is found in them.
         found.append((Claim(whole.key, text, text), None))
         stems = f" {claimed} " if claimed.strip(" |") else ""
-    size = 600 + 3 * len(text) + 400 * len(found)
-    return _entries.keep((lexicon, kind, text), _Entry(found, stems, not mentions), size=size)
+    is_plain = whole.known and all(_says_no_more(mention, kind) for mention in mentions)
+    entry = _Entry(found, stems, not mentions, [claim for claim, _ in found] if is_plain else ())
+    return _entries.keep((lexicon, kind, text), entry, size=600 + 3 * len(text) + 400 * len(found))
+
+
+def _says_no_more(mention: Mention, kind: Kind) -> bool:
+    held = mention.kind is kind and mention.standing is Standing.HELD
+    return held and not (mention.loose or mention.years or mention.expires_on)

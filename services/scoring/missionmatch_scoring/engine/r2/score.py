@@ -103,7 +103,8 @@ def _ask_to_confirm(findings: dict[Component, Finding], partly: Met) -> None:
 
 def _band_if_confirmed(findings: Mapping[Component, Finding], prepared: PreparedRequirement) -> Band | None:
     """The band if every question had the best answer, or None if there is no question."""
-    asked = [each for each, found in findings.items() if any(gap.gate is Gate.CONFIRM for gap in found.gaps)]
+    confirm = Gate.CONFIRM
+    asked = {each for each, found in findings.items() for gap in found.gaps if gap.gate is confirm}
     if not asked:
         return None
     confirmed = dict(findings)
