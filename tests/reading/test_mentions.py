@@ -218,12 +218,17 @@ def test_a_certificate_may_be_asked_with_equivalents_or_time_to_earn_it(lexicon)
 
 
 def test_every_spelling_of_1_3_0_names_the_same_term(lexicon):
+    """But for two products, which are now kinds of the term that they were spellings of."""
+    products = {"Articulate Storyline", "Adobe Captivate"}
+    skills = lexicon.table(Kind.SKILL)
+    for name in products:
+        assert skills.read(name).canonical == name
+        assert skills.read("e-learning development").key in skills.satisfies(skills.read(name).key)
     before = load_vocabulary(model_files("1.3.0"))
     for kind, table in zip(Kind, (before.skills, before.certifications, before.agencies), strict=True):
         for entry in table:
-            assert {lexicon.table(kind).read(text).canonical for text in (entry.name, *entry.aliases)} == {
-                entry.name
-            }
+            spellings = {entry.name, *entry.aliases} - products
+            assert {lexicon.table(kind).read(text).canonical for text in spellings} == {entry.name}
 
 
 def test_a_name_of_the_vocabulary_is_held_when_it_is_a_whole_entry(lexicon):

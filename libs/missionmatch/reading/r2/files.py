@@ -21,6 +21,7 @@ def load_vocabulary(files: Mapping[str, str]) -> Vocabulary:
 
 
 def _merged(entries: Iterable[Entry]) -> Iterable[Entry]:
+    """An alias that another line puts under its entry, as a kind of it, stops being an alias."""
     merged: dict[str, Entry] = {}
     for entry in entries:
         if earlier := merged.get(entry.name):
@@ -31,4 +32,9 @@ def _merged(entries: Iterable[Entry]) -> Iterable[Entry]:
                 earlier.either + entry.either,
             )
         merged[entry.name] = entry
+    for entry in list(merged.values()):
+        for name in entry.broader:
+            if (wider := merged.get(name)) and entry.name in wider.aliases:
+                aliases = tuple(alias for alias in wider.aliases if alias != entry.name)
+                merged[name] = Entry(name, aliases, wider.broader, wider.either)
     return merged.values()

@@ -67,6 +67,8 @@ def find_claims(tokens: Sequence[Token]) -> list[Claim]:
             _carry(claims[-1:] if opener in ("link", "either") else [], made, opener)
             claims += made
             waiting = set()
+        elif claims and opener == ":" and len(clause) == 1 and marks == {"no"} and not waiting:
+            claims[-1].aside.add("no")  # "Clearance: none, never applied"
         elif not claims or (marks & _LEADING and closer not in _ENDS and closer != ")") or waiting:
             waiting |= marks
         else:

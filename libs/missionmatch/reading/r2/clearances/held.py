@@ -101,7 +101,10 @@ def holdings(claims: Sequence[Claim], tokens: Sequence[Token], as_of: date) -> l
         said, until, dates = level.said, level.until, level.dates
         if extras and not said & STATUSES:  # "TS/SCI with poly (inactive since 2022)" is about both.
             last = extras[-1]
-            said = said | last.aside & STATUSES | last.marks & {"active", "current"}
+            # In "TS/SCI, CI poly (pending)" only the polygraph waits.
+            apart = any(token.kind is Kind.BREAK for token in tokens[level.position : last.position])
+            shared = STATUSES - {"pending"} if apart else STATUSES
+            said = said | last.aside & shared | last.marks & {"active", "current"}
             until = until or (last.until if not last.marks & _LOST else None)
         taken = [extra for extra in extras if not (extra.said & NOT_HELD or (extra.said - said) & _LOST)]
         sci = level.name == "top_secret" and any(

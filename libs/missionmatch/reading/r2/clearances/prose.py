@@ -78,6 +78,9 @@ def _in_another_sense(tokens: Sequence[Token], at: int, text: str, labelled: boo
         return not re.search(r"\bdoe\b|energy", text[max(token.start - 25, 0) : token.start], re.IGNORECASE)
     if written == "secret" and re.search(r"[|•·] *(?:Secret|SECRET) *[|•·]", text):
         return False
-    if any(each.meaning in _ABOUT_A_CLEARANCE for each in run) and token.meaning != "confidential":
+    meanings = {each.meaning for each in run}
+    # "Secret (TS upgrade pending)"
+    upgraded = meanings & {"pending", "hoped"} and any(each.kind is Kind.LEVEL for each in run)
+    if (upgraded or meanings & _ABOUT_A_CLEARANCE) and token.meaning != "confidential":
         return False
     return token.meaning not in _UNMISTAKABLE or written in ("ts", "t/s") or text[token.start].islower()

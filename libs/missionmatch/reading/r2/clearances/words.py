@@ -91,7 +91,8 @@ _PHRASES = {
         "temporary",
         pending="under investigation, in adjudication, underway, under way, submitted, initiated, awaiting, "
         "application submitted, scheduled, planned, upcoming, applied for, being processed, under review, "
-        "sf 86 submitted, in the process of obtaining",
+        "sf 86 submitted, in the process of obtaining, under adjudication, being adjudicated, "
+        + _all("result, results", "pending, awaited"),
         ended="inactive, previous, previously, prior, former, formerly, past, debriefed, read out, ended, "
         "deactivated, no longer active, not active, not currently active, last active, last used, last held, "
         "out of access, no longer held, no longer hold, reinstatable, "
@@ -107,7 +108,9 @@ _PHRASES = {
         "ability to, willing, willing to, willingness to, eligible for, eligibility for, qualify for, "
         "sponsor, sponsorship, sponsored, upgrade to, upgradable to, upgradeable to, subject to, undergo, "
         "submit to, processed for, consent to, required to obtain, after hire, after start, "
-        "after starting, can get, capable of obtaining, be granted",
+        "after starting, can get, capable of obtaining, be granted, requested, booked, inconclusive, "
+        "being upgraded to, upgrading to, put in for, nominated for, "
+        + _all("investigation", "open, opened, started, begun, ongoing"),
         eligible="eligible, eligibility, elig",
         no="no, not, never, without, non, w o, lack, don t, haven t, none, neither, nor",
         preferred="preferred, desired, desirable, a plus, nice to have, preferably, ideally, preference, "
@@ -128,7 +131,11 @@ _PHRASES = {
         "taken a, to date, si, tk, g, hcs, cannot sponsor, can not sponsor, not sponsor, not sponsoring, "
         "no sponsorship, unable to sponsor, not able to sponsor, ability to maintain, able to maintain, "
         "adjudication, no interim, no interim yet, no interims, acceptable, accepted, considered, ok, "
-        "okay, fine, existing, us citizen, u s citizen, united states, national",
+        "okay, fine, existing, us citizen, u s citizen, united states, national, upgrade, "
+        + _all(
+            "reinvestigation, renewal",
+            "pending, submitted, initiated, underway, scheduled, in progress, in process",
+        ),
         grantor="army, navy, air force, usaf, usmc, marine corps, coast guard, military, va, treasury, "
         "cbp, ice, uscis, tsa, fema, faa, hhs, cms, nih, ssa, usda, nasa, uspto, "
         "department of homeland security, department of justice, veterans affairs",

@@ -42,7 +42,18 @@ _NOT_FINISHED = re.compile(
     r"left|credits|hours)\b",
     re.IGNORECASE,
 )
-_CONFERRED = re.compile(r"\b(?:graduated|conferred|awarded|cum laude)\b", re.IGNORECASE)
+_CONFERRED = re.compile(
+    r"(?<!no degree )(?<!not )(?<!not yet )\b(?:graduated|conferred|awarded|cum laude)\b", re.IGNORECASE
+)
+_GIVEN_UP = re.compile(
+    r"\b(?:no degree|degree (?:was )?not|did not (?:graduate|finish|complete)|\d+ of \d+ (?:\w+ )?"
+    r"(?:credits|hours)|withdrew|left (?:before|without) (?:graduat|finish|complet|a degree))",
+    re.IGNORECASE,
+)
+_ANOTHER_ENTRY = re.compile(
+    r"\b(?i:universit|college|institute|academy|polytechnic|graduate (?:stud|course)|master|doctor|"
+    r"bachelor|associate)|\b(?:[MB]\.?[AS]|MBA|Ph\.?D)\b"
+)
 _SOMEBODY_ELSES = re.compile(
     r"\b(?:recruit\w*|mentor\w*|supervis\w+|advis\w+|taught|tutor\w*|hir(?:ed|ing)|team of|"
     r"requir\w+)\b(?: [\w'’-]+){0,5} $",
@@ -170,11 +181,19 @@ def _judged(text: str, following: str, as_of: date) -> Iterator[tuple[Named, boo
         # A year alone that is this year may be past.
         future = any(period.first > as_of for period in find_dates(after))
         begun = _BEGUN_AFTER.search(_up_to_its_date(after)) and not _CONFERRED.search(after)
+        begun = begun or (later is None and _disowns(following))
         yield (
             each,
             bool(future or begun or _BEGUN_BEFORE.search(text[max(start, each.start - 80) : each.start])),
         )
         start = each.start if later is None or named[position + 1].degree == each.degree else each.end
+
+
+def _disowns(following: str) -> bool:
+    """Whether the next line says that the degree was not finished, and is not an entry of its own."""
+    return bool(_GIVEN_UP.search(following[:200])) and not (
+        _ANOTHER_ENTRY.search(following[:200]) or find_dates(following[:12])
+    )
 
 
 def _up_to_its_date(after: str) -> str:

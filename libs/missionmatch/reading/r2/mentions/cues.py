@@ -11,6 +11,7 @@ from missionmatch.reading.r2.mentions.tokens import Gap, Tokens, gap_before, ite
 
 _LONGEST_LABEL = 4  # words, as in "Expired IT certifications:"
 _LONGEST_ASIDE = 20  # words, between a term and a cue that follows it
+_FARTHEST_ANTECEDENT = 12  # words
 _PSEUDO, _LOOSE = "nothing", "loose"
 
 
@@ -106,6 +107,8 @@ class Cues:
             return self._modifiers(sentence, first)
         if cue.direction == "clause":
             return list(self._clause_before(sentence.tokens, first))
+        if cue.direction == "antecedent":
+            return self._antecedent(sentence, first)
         if cue.direction == "backward" or (
             cue.direction == "either" and self._looks_back(sentence, cue, first, stop)
         ):
@@ -144,6 +147,21 @@ class Cues:
         ):
             first -= 1
         return range(first, noun)
+
+    def _antecedent(self, sentence: _Sentence, first: int) -> range:
+        """The terms that "it" stands for in "I have not used it": the nearest, unless a name comes first."""
+        tokens, in_term = sentence
+        for last in range(first - 1, max(first - _FARTHEST_ANTECEDENT, 0) - 1, -1):
+            if in_term[last]:
+                start = last
+                while tokens[start].gap <= Gap.SLASH and (
+                    in_term[start - 1] or (tokens[start - 1].word == "or" and in_term[start - 2])
+                ):
+                    start -= 1
+                return range(start, last + 1)
+            if len(tokens[last].text) > 1 and tokens[last].text[0].isupper():
+                break
+        return range(0)
 
     def _looks_back(self, sentence: _Sentence, cue: Cue, first: int, stop: int) -> bool:
         """Whether the cue is about what came before it: "CISSP (in progress)", but not "Expired: CISSP"."""

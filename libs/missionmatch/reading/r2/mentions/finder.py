@@ -6,6 +6,7 @@ from functools import cached_property
 
 from missionmatch.reading.r1 import Table
 from missionmatch.reading.r1.files import data_files
+from missionmatch.reading.r2.mentions.courses import deny_courses
 from missionmatch.reading.r2.mentions.cues import Cues
 from missionmatch.reading.r2.mentions.details import add_expiry, add_years
 from missionmatch.reading.r2.mentions.families import list_skills
@@ -101,6 +102,7 @@ class Finder:
                 hit.loose = hit.loose or marks.loose[hit.stop - 1]
             add_years(tokens, hits, self.language)
             add_expiry(text, tokens, hits, self.language)
+            deny_courses(tokens, hits, self.language)
             yield Passage(
                 tokens, sorted(hits, key=lambda hit: (hit.first, -hit.stop)), claimed, marks.loose, ruled_out
             )

@@ -60,5 +60,6 @@ class Hit:
     needs_trade: bool = False  # An everyday word, such as "Chef", with no other term of its trade beside it.
     standing: Standing = Standing.HELD
     outright: bool = False  # A whole clause gives the work to others, which says more than "the Linux team".
+    course_only: bool = False  # A certificate that is denied only because the words name a course for it.
     years: Decimal | None = None
     expires_on: date | None = None

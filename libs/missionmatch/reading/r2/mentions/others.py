@@ -19,7 +19,8 @@ def others_work(tokens: Tokens, in_term: Sequence[bool], language: Language) -> 
             if token.word in language.words("people") and not (in_term[position] and token.text[-1] == "s"):
                 yield range(after, _phrase_end(tokens, after, language))
         elif _has_relative(tokens, position, language) or _is_subject(tokens, position, language):
-            yield range(after, _clause_end(tokens, after + 1, language))
+            owned = word_at(tokens, after + 1) == "my"  # "The shop makes my maps"
+            yield range(after, _clause_end(tokens, after + 1 + owned, language))
 
 
 def _has_relative(tokens: Tokens, position: int, language: Language) -> bool:
@@ -40,7 +41,8 @@ def _is_subject(tokens: Tokens, position: int, language: Language) -> bool:
     verb = tokens[position + 1]
     if verb.gap is not Gap.SPACE or not verb.text.islower():
         return False
-    if not (verb.word in language.words("others_verbs") or language.is_past(verb.word)):
+    listed = verb.word in language.words("others_verbs") or language.is_past(verb.word)
+    if not (listed or _takes_an_object(tokens, position, language)):
         return False
     first = position
     while position - first < _LONGEST_SUBJECT:
@@ -55,12 +57,30 @@ def _is_subject(tokens: Tokens, position: int, language: Language) -> bool:
     subordinate = first > 0 and tokens[first - 1].word in language.words("subordinators")
     if tokens[position].word in language.words("people"):
         return subordinate or first == position or opener in language.words("definite")
+    if opener in ("my", "a") and tokens[position].word in language.words("workmates"):
+        return True
     definite = not language.words("definite").isdisjoint(token.word for token in tokens[first : first + 2])
     return definite or (subordinate and opener in language.articles)
 
 
+def _takes_an_object(tokens: Tokens, position: int, language: Language) -> bool:
+    """Any verb will do in "the platform team deploys our code". A bare "our team" may be the writer's."""
+    bare = tokens[position].word in language.words("groups") and (
+        word_at(tokens, position - 1) in language.articles
+    )
+    following = word_at(tokens, position + 2)
+    return (
+        not bare
+        and tokens[position + 1].word.endswith("s")
+        and (following in language.articles or following == "after")
+        and tokens[position + 2].gap is Gap.SPACE
+    )
+
+
 def _is_writers_own(tokens: Tokens, position: int, language: Language) -> bool:
     """Whoever "led the team that built it" or says "my crew" has a share in the work."""
+    if word_at(tokens, position - 1) == "my" and tokens[position].word in language.words("workmates"):
+        return False
     before = tokens[max(position - _LONGEST_SUBJECT - 1, 0) : position]
     for token in reversed(before):
         if token.word in language.words("belonging"):

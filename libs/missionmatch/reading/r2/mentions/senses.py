@@ -13,6 +13,7 @@ from missionmatch.reading.r2.mentions.phrases import Phrases
 from missionmatch.reading.r2.mentions.tokens import Gap, Tokens, gap_before, item_around, word_at
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_SYLLABLE = re.compile(r"[A-Z][aeiou][a-z]")
 _LONGEST_TOWN = 2  # words
 _SHORT = 2  # letters. Anything as short as "AD" or "R" has other senses.
 
@@ -128,7 +129,12 @@ class Senses:
             bare = marks.isdisjoint(own) and (
                 everyday or shortened or hit.spelling.islower() or is_other_term(key)
             )
-            if not bare or alone or self._is_marked(tokens, hit, marks):
+            dated = (  # "BLS: current through May"
+                everyday
+                and word_at(tokens, hit.stop) in self._language.words("certificate_statuses")
+                and tokens[hit.stop].gap < Gap.SEPARATOR
+            )
+            if not bare or alone or dated or self._is_marked(tokens, hit, marks):
                 kept.append(hit)
         return kept
 
@@ -182,8 +188,12 @@ class Senses:
         return tokens[position].text[0].isupper() or tokens[position].text in ("&", "of")
 
     def _is_somebodys_name(self, tokens: Tokens, hit: Hit, hits: Sequence[Hit]) -> bool:
-        """Whether a word such as "Ruby" is beside a capitalised word that is no term and no title."""
-        if hit.stop - hit.first > 1 or tokens[hit.first].word not in self._language.words("personal_names"):
+        """Whether "Ruby", or "Wan" for WAN, is beside a capitalised word that is no term and no title."""
+        token = tokens[hit.first]
+        as_a_word = hit.spelling.isupper() and _SYLLABLE.fullmatch(token.text)
+        if hit.stop - hit.first > 1 or not (
+            as_a_word or token.word in self._language.words("personal_names")
+        ):
             return False
         beside = ((hit.first - 1, hit.first), (hit.stop, hit.stop))
         return any(
@@ -208,6 +218,8 @@ class Senses:
             return False  # C-130
         if len(written) == 1 and word_at(tokens, hit.first - 1) in self._language.words("grade_words"):
             return False
+        if written == "C" and self._is_a_grade(tokens, hit.first):
+            return False
         if self.stands_alone(tokens, hit):
             return True
         if not hit.spelling.istitle() or len(hit.spelling) == 1:
@@ -217,6 +229,13 @@ class Senses:
             following = tokens[hit.stop].word
             return following not in self._language.function_words and not self._language.is_past(following)
         return written[0].isupper()
+
+    def _is_a_grade(self, tokens: Tokens, position: int) -> bool:
+        """A letter set off by itself, as in "Physics (C)", in a sentence that says nothing of programs."""
+        set_off = tokens[position].gap in (Gap.BRACKET, Gap.COLON) and (
+            gap_before(tokens, position + 1) >= Gap.BRACKET
+        )
+        return set_off and self._language.stems("programming_words").isdisjoint(each.stem for each in tokens)
 
     def _passes(self, tokens: Tokens, hit: Hit) -> bool:
         sense = self._by_spelling.get(fold(hit.spelling))

@@ -84,7 +84,7 @@ def _flags(clause: Clause, count: int, draft: Draft) -> dict[str, bool]:
 
 
 def _names_a_state(text: str, draft: Draft) -> bool:
-    """A state's own licence is scored as anyone's, so a person must check the state."""
+    """Scoring knows no state's licence from another's, so the state is left among the conditions."""
     return "licen" in text.casefold() and bool(draft.wording["states"].search(text))
 
 

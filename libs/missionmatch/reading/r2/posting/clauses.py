@@ -66,7 +66,7 @@ def _without_wishes(text: str, wording: Wording) -> tuple[str, list[str]]:
     """Take out what a required thing would best be: "a SIEM (Splunk preferred)", "SQL, ideally T-SQL"."""
     wishes = []
     for aside in _ASIDE.findall(text):
-        if wording["excluded"].search(aside):
+        if wording["excluded"].search(aside) or _waives_something_else(aside, text, wording):
             text = text.replace(aside, "")
         if not wording["preferred"].search(aside):
             continue
@@ -83,6 +83,16 @@ def _without_wishes(text: str, wording: Wording) -> tuple[str, list[str]]:
         wishes.append(rest[: back.start() if back else None].strip(" ,.)"))
         text += rest[back.end() :] if back else ""
     return text, wishes
+
+
+def _waives_something_else(aside: str, text: str, wording: Wording) -> bool:
+    """In "forklift experience (we will certify you)", the experience is still asked for."""
+    credential = wording["credentials"]
+    return bool(
+        wording["waived"].search(aside)
+        and credential.search(aside)
+        and not credential.search(text.replace(aside, ""))
+    )
 
 
 def _names_something(text: str, wording: Wording) -> bool:

@@ -1,6 +1,8 @@
 """Takes the steps of reading a posting in order."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from missionmatch.reading.documents import Document, PostingReading
 from missionmatch.reading.r2.education.years import find_years
@@ -22,6 +24,7 @@ NOTHING_TO_SCORE = (
     "Nothing that can be scored was found in it: no skill, certificate, clearance, degree or years. "
     "Check that it is a job posting, or write its qualifications in a requirements file."
 )
+_OF_THEM = re.compile(r"\bof (?:them|those|these|which)\b(?= in )")
 _MOST_SENTENCES = 600
 _MANY_SKILLS = 10
 
@@ -88,7 +91,11 @@ def _read_clause(clause: Clause, draft: Draft) -> None:
         return
     if any(each.field == "start_within_days" and each.words in text for each in draft.evidence):
         return
-    if wording["excluded"].search(text) or (wording["part_of_years"].match(text) and not find_years(text)):
+    if wording["excluded"].search(text):
+        draft.leave(clause)
+    elif wording["part_of_years"].match(text) and not find_years(text):
+        _read_part_of_years(clause, draft)
+    elif wording["remarks"].search(text) and text != clause.sentence.text.strip(".") and not find_years(text):
         draft.leave(clause)
     elif is_about_education(text):
         if not clause.required:
@@ -105,6 +112,15 @@ def _read_clause(clause: Clause, draft: Draft) -> None:
     elif clause.sentence.listed or not clause.required:
         read_skills(clause, draft)
     elif passage.part is not Part.OPENING or wording["practice"].search(text):
+        draft.leave(clause)
+
+
+def _read_part_of_years(clause: Clause, draft: Draft) -> None:
+    """Read "at least two of them in welding" as two years on that skill."""
+    text = _OF_THEM.sub("years", clause.text, count=1)
+    if find_years(text):
+        read_skills(replace(clause, text=text), draft)
+    else:
         draft.leave(clause)
 
 

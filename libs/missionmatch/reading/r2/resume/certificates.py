@@ -7,13 +7,17 @@ from datetime import date
 from missionmatch.reading.documents import Evidence
 from missionmatch.reading.r2.lexicon import Lexicon
 from missionmatch.reading.r2.mentions.kinds import Hit, Kind, Standing
+from missionmatch.reading.r2.resume.allowed import asked_for
+from missionmatch.reading.r2.resume.licences import of_another_state
 from missionmatch.reading.r2.resume.own_words import find_own_words
 from missionmatch.reading.r2.resume.passages import NOT_COUNTED, Sentence
 from missionmatch.reading.r2.resume.sections import Section
 from missionmatch.scoring.v1 import types_pb2
-from missionmatch.scoring.v1.types_pb2 import CertificationDetail
+from missionmatch.scoring.v1.types_pb2 import CertificationDetail, Requirement
 
 _NEAR = 6  # words
+_COURSE_ONLY = "The words name a course for it, and do not say that it was earned."
+_ANOTHER_STATE = "The license is another state's, and the posting asks for its own."
 _STATUSES = {
     Standing.HELD: types_pb2.CERTIFICATION_STATUS_HELD,
     Standing.EXPIRED: types_pb2.CERTIFICATION_STATUS_EXPIRED,
@@ -30,8 +34,9 @@ class Certificates:
 
 
 def read_certificates(
-    sentences: Sequence[Sentence], asked: Sequence[str], lexicon: Lexicon, as_of: date
+    sentences: Sequence[Sentence], requirements: Sequence[Requirement], lexicon: Lexicon, as_of: date
 ) -> Certificates:
+    asked = asked_for(Kind.CERTIFICATION, requirements)
     named: dict[str, list[tuple[Sentence, Hit]]] = {}
     for each, hit in _hits(Kind.CERTIFICATION, sentences, asked, lexicon):
         if hit.standing is Standing.HELD and hit.expires_on and hit.expires_on < as_of:
@@ -39,7 +44,14 @@ def read_certificates(
         if hit.standing is not Standing.HELD or _is_own(each, hit, lexicon):
             named.setdefault(hit.name, []).append((each, hit))
     found = Certificates([], [], [])
+    foreign = of_another_state(
+        [place for places in named.values() for place in places], requirements, lexicon
+    )
     for name, places in sorted(named.items()):
+        if name in foreign:
+            each, hit = foreign[name]
+            found.evidence.append(each.evidence("certifications", name, hit.first, hit.stop, _ANOTHER_STATE))
+            continue
         each, hit = min(places, key=lambda place: _authority(*place))
         if hit.standing is Standing.HELD:
             found.held.append(name)
@@ -47,7 +59,7 @@ def read_certificates(
                 found.details.append(CertificationDetail(name=name, expires_on=hit.expires_on.isoformat()))
         elif hit.standing in _STATUSES:
             found.details.append(CertificationDetail(name=name, status=_STATUSES[hit.standing]))
-        note = NOT_COUNTED.get(hit.standing, "")
+        note = _COURSE_ONLY if hit.course_only else NOT_COUNTED.get(hit.standing, "")
         found.evidence.append(each.evidence("certifications", name, hit.first, hit.stop, note))
     return found
 
@@ -102,4 +114,6 @@ def _authority(sentence: Sentence, hit: Hit) -> tuple[int, int]:
         return 0, -hit.expires_on.toordinal()
     if hit.standing is Standing.HELD:
         return (2 if sentence.is_study else 4), 0
+    if hit.course_only:
+        return 5, 0
     return {Standing.EXPIRED: 1, Standing.SOMEBODY_ELSES: 5}.get(hit.standing, 3), 0

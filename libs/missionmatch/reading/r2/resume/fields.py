@@ -92,11 +92,15 @@ def _practised_in(claims: Sequence[Claim], needed: set[str], lexicon: Lexicon) -
     """The jobs that show the required skills, or others of their families, in a title or in two sentences."""
     senses, table = lexicon.finder.senses, lexicon.table(Kind.SKILL)
     families = {senses.family(table.name(key)) for key in needed if key in table}
+    # Office skills show the field only of an office job.
+    at_desk = 2 * sum(key in table and senses.trade(table.name(key)) == "office" for key in needed) > len(
+        needed
+    )
     near = [
         claim
         for claim in claims
         if claim.is_full
-        and claim.trade != "office"
+        and (claim.trade != "office" or (at_desk and claim.keys & needed))
         and (
             claim.keys & needed
             or (fold(claim.hit.name) in table and senses.family(claim.hit.name) in families)

@@ -18,6 +18,7 @@ _MOST_SPANS = 3  # Of dates in one line.
 _LONGEST_HEADER = 16  # words
 _LINES_OF_A_HEADER = 2  # Before the dates, and after them.
 _DAYS_A_YEAR = 365.25
+_HEADLINE = frozenset({"experience", "experienced", "years"})
 _NOT_WORK = (Section.EDUCATION, Section.TRAINING, Section.CERTIFICATES, Section.PRIVATE)
 
 
@@ -119,15 +120,17 @@ def _is_job(row: Row, has_header: bool, words: set[str], language: Language, has
             return False
     if row.section is Section.TOP and not has_work_section:
         return titled or words.isdisjoint(language.words("study_words"))
+    if row.section in (Section.TOP, Section.SUMMARY) and has_work_section and words & _HEADLINE:
+        return False  # "Experienced welder, 2019-2026" sums up the jobs below.
     return titled or not words.isdisjoint(language.words("employer_words"))
 
 
 def _is_paid(header: Sequence[Row], words: set[str], language: Language, listed_as_work: bool) -> bool:
-    openings = (next(language.tokeniser.sentences(row.text), []) for row in header)
+    openings = [next(language.tokeniser.sentences(row.text), []) for row in header]
     if any(any(language.phrases("not_jobs").every(tokens)) for tokens in openings):
         return False
     if not listed_as_work and not words.isdisjoint(language.words("pastimes")):
-        return False
+        return any(any(language.phrases("member_titles").every(tokens)) for tokens in openings)
     at_school = not words.isdisjoint(language.words("school_words"))
     return not (
         at_school and words & language.words("degree_words") and words.isdisjoint(language.words("titles"))

@@ -20,6 +20,7 @@ _CONTACT_LABEL = re.compile(
     r"(?=\W{1,6}(?:[\w.+-]{1,64}@|\d[\d ().-]{6}))",
     re.IGNORECASE,
 )
+_PHONE = re.compile(r"\d{3}\W{1,2}\d{3}\W\d{4}")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _NEXT_WORD = re.compile(r"['’]s\b| (\w+)")
 _HONORIFIC = re.compile(r"\b(?:Mr|Mrs|Ms|Mx|Dr|Miss)\.? $")
@@ -71,14 +72,14 @@ def blank_private_sentences(rows: Sequence[Row], language: Language) -> None:
         ):
             continue
         for tokens in list(language.tokeniser.sentences(row.text)):
-            if openers.at(tokens, 0):
+            if openers.at(tokens, 0) and not language.phrases("member_titles").at(tokens, 0):
                 row.blank(tokens[0].start, tokens[-1].end)
 
 
-def blank_contact_labels(rows: Sequence[Row]) -> None:
-    """The "Email" before an address is no skill."""
+def blank_contact_details(rows: Sequence[Row]) -> None:
+    """The "Email" before an address is no skill, and the end of a phone number is no military occupation."""
     for row in rows:
-        for found in _CONTACT_LABEL.finditer(row.text):
+        for found in (*_CONTACT_LABEL.finditer(row.text), *_PHONE.finditer(row.text)):
             row.blank(*found.span())
 
 

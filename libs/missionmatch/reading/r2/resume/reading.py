@@ -13,7 +13,7 @@ from missionmatch.reading.r2.resume.certificates import read_agencies, read_cert
 from missionmatch.reading.r2.resume.circumstances import find_relocation, find_start, find_town
 from missionmatch.reading.r2.resume.jobs import Job, find_jobs, heads_roles, years_of
 from missionmatch.reading.r2.resume.passages import Sentence, read_rows
-from missionmatch.reading.r2.resume.person import blank_contact_labels, blank_name, blank_private_sentences
+from missionmatch.reading.r2.resume.person import blank_contact_details, blank_name, blank_private_sentences
 from missionmatch.reading.r2.resume.sections import Row, Section, split_sections
 from missionmatch.reading.r2.resume.skills import MOST_ENTRIES, read_skills
 from missionmatch.scoring.v1.types_pb2 import Candidate, Requirement, SkillYears
@@ -48,10 +48,10 @@ def read_resume(
     town = find_town(rows, lexicon)
     relocation = find_relocation(rows, sites, lexicon)
     start = find_start(rows, lexicon, as_of)
-    blank_contact_labels(rows)
+    blank_contact_details(rows)
     sentences = list(read_rows(rows, lexicon))
     skills = read_skills(sentences, jobs, requirements, lexicon)
-    certificates = read_certificates(sentences, asked_for(Kind.CERTIFICATION, requirements), lexicon, as_of)
+    certificates = read_certificates(sentences, requirements, lexicon, as_of)
     agencies = read_agencies(sentences, asked_for(Kind.AGENCY, requirements), lexicon)
     years, years_evidence = _years(jobs, skills.unrelated_jobs, sentences, lexicon)
 

@@ -29,8 +29,8 @@ class Signs:
     done: int  # Required skills that a job says the person did.
     kin: int  # Other terms, in the jobs, of the required skills' families.
     related: int  # Other terms, anywhere, of their trades.
-    titled: bool  # A job's title shares a word with the posting's.
-    rival: int  # Terms, in the jobs, of the commonest other trade.
+    titled: bool  # A job's title shares a word with the posting's, or names a required skill.
+    rival: int  # Terms of the commonest other trade, in the jobs that name the required skills.
     refused: int  # Required skills that are named, and are somebody else's or in another sense.
 
 
@@ -69,8 +69,13 @@ def find_signs(
     ]
     families, trades = set(map(senses.family, names)), set(map(senses.trade, names))
     title = telling_title([requirement], lexicon)
-    done = [claim for claim in sure if claim.in_job and claim.keys & needed and is_done(claim, language)]
-    elsewhere = {(c.trade, c.hit.name) for c in sure if c.in_job and c.trade not in (*trades, "")}
+    shown = [claim for claim in sure if claim.in_job and claim.keys & needed]
+    # An earlier career says nothing against the job that names the skills.
+    jobs = {claim.sentence.row.job for claim in shown} or {claim.sentence.row.job for claim in sure} - {None}
+    elsewhere = {
+        (c.trade, c.hit.name) for c in sure if c.sentence.row.job in jobs and c.trade not in (*trades, "")
+    }
+    done = [claim for claim in shown if is_done(claim, language)]
     return Signs(
         rival=max(Counter(trade for trade, _ in elsewhere).values(), default=0),
         refused=len(
@@ -85,7 +90,8 @@ def find_signs(
             }
         ),
         related=len({c.hit.name for c in others if c.trade in trades and not c.sentence.is_study}),
-        titled=any(
+        titled=any(claim.sentence.row.names_job for claim in shown)
+        or any(
             token.stem in title
             for each in sentences
             if each.row.names_job and not each.for_agencies
@@ -100,9 +106,9 @@ def is_in_trade(signs: Signs | None, lexicon: Lexicon) -> bool:
     if signs is None or 2 * signs.done + signs.kin >= limits["strong_signs_of_a_trade"]:
         return True
     enough = limits["terms_that_show_a_trade"]
-    if signs.rival > enough or signs.refused > 1:
+    if signs.rival > enough or (signs.refused > 1 and signs.related <= signs.refused * (enough + 1)):
         return False
-    if signs.kin >= enough:
+    if signs.kin >= enough or (signs.done > 1 and signs.related > 0):
         return True
     if signs.titled:
         return signs.done + signs.kin > 0 and signs.done + signs.related > enough
