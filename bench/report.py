@@ -19,7 +19,7 @@ ONE_MONTH = (*WHOLE, "--from", f"{year.YEAR}-{MONTH:02}-01", "--to", f"{year.YEA
 
 
 def measure(quick: bool) -> Iterator[Row]:
-    rows, repeats = (120_000, 3) if quick else (1_000_000, 9)
+    rows, repeats = (10_000, 1) if quick else (1_000_000, 9)
     with _filled(rows) as large, _filled(rows // 10) as small, applicant_file(rows) as file:
         small.run("log", "verify", "--org", year.ORGANISATION).check_returncode()
         name, audit = fastest_peer(file)
@@ -52,7 +52,7 @@ def _beside(
 def _filled(rows: int) -> Iterator[Stack]:
     with TemporaryDirectory() as home, Stack(home, year.REPLICAS) as stack:
         year.fill(stack, rows)
-        for arguments, expected in ((WHOLE, rows), (ONE_MONTH, year.BATCH * len(year.batches(rows, MONTH)))):
+        for arguments, expected in ((WHOLE, rows), (ONE_MONTH, len(year.screened_in(MONTH, rows)))):
             screening = json.loads(stack.run(*arguments, "--json").stdout)["sections"][0]
             if screening["considered"] != expected or screening["no_demographics"] > expected / 10:
                 raise RuntimeError("The report did not count each screening of its period with its answers.")

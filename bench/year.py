@@ -7,7 +7,7 @@ Each month's slates are decided in the next, so a month's report needs what lies
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
-from itertools import cycle, islice, zip_longest
+from itertools import cycle, zip_longest
 
 from bench.harness import timed
 from bench.peers import applicant_file
@@ -18,7 +18,7 @@ from tests.harness import Stack
 ORGANISATION = "bench"
 YEAR = 2025
 REPLICAS = 2
-JOBS = 20
+JOBS = [f"REQ-{job:03}" for job in range(20)]
 BATCH = 1000
 SLATED, SELECTED = 20, 5  # Of each batch.
 
@@ -35,10 +35,9 @@ ALTER ROLE records_writer SET search_path = public, bench, pg_catalog;
 """
 
 
-def batches(rows: int, month: int) -> range:
-    """The number of the first person in each of the month's batches."""
-    count = rows // BATCH
-    return range(count * (month - 1) // 12 * BATCH, count * month // 12 * BATCH, BATCH)
+def screened_in(month: int, rows: int) -> range:
+    """The numbers of the people who are screened in a month."""
+    return range(rows * max(0, month - 1) // 12, rows * month // 12)
 
 
 def fill(stack: Stack, rows: int) -> None:
@@ -62,47 +61,51 @@ def _hire(stack: Stack, rows: int) -> None:
         stack.kill(f"scoring-{replica}")  # A connection's search path is set as it opens.
     stack.up()
     screening = stack.client("platform").screening
-    profiles, requirements = list(candidates(min(rows, 5 * BATCH + 1), 5)), list(REQUIREMENTS.values())
+    profiles = list(candidates(min(rows, 5 * BATCH + 1), 5))
+    jobs = dict(zip(JOBS, cycle(REQUIREMENTS.values())))
 
-    def screen(first: int) -> None:
-        about, slate = _about(first)
-        request = screening_pb2.BatchScreenCandidatesRequest(
-            organisation=ORGANISATION, origin=entry_pb2.ORIGIN_APPLIED
-        )
-        requirement, start = requirements[first // BATCH % JOBS % len(requirements)], first % len(profiles)
-        for number, profile in enumerate(islice(cycle(profiles), start, start + BATCH), first):
-            pair = request.pairs.add(candidate=profile, requirement=requirement)
-            pair.candidate.id, pair.requirement.id = f"C{number}", about
+    def screen(batch: range) -> None:
+        job, slate = _job_and_slate(batch)
+        about = {"organisation": ORGANISATION}
+        request = screening_pb2.BatchScreenCandidatesRequest(origin=entry_pb2.ORIGIN_APPLIED, **about)
+        for number in batch:
+            pair = request.pairs.add(candidate=profiles[number % len(profiles)], requirement=jobs[job])
+            pair.candidate.id, pair.requirement.id = f"C{number}", job
         screening.BatchScreenCandidates(request)
         screening.AddToSlate(
-            screening_pb2.AddToSlateRequest(
-                organisation=ORGANISATION, requirement_id=about, candidate_ids=slate
-            )
+            screening_pb2.AddToSlateRequest(requirement_id=job, candidate_ids=slate, **about)
         )
 
-    def decide(first: int) -> None:
-        about, slate = _about(first)
+    def decide(batch: range) -> None:
+        job, slate = _job_and_slate(batch)
         request = screening_pb2.RecordDecisionsRequest(organisation=ORGANISATION)
         for place, candidate_id in enumerate(slate):
             outcome = "OUTCOME_SELECTED" if place < SELECTED else "OUTCOME_NOT_SELECTED"
-            request.decisions.add(requirement_id=about, candidate_id=candidate_id, outcome=outcome)
+            request.decisions.add(requirement_id=job, candidate_id=candidate_id, outcome=outcome)
         screening.RecordDecisions(request)
 
-    def work(firsts: tuple[int | None, int | None]) -> None:
-        for step, first in zip((screen, decide), firsts, strict=True):
-            if first is not None:
-                step(first)
+    def work(new: range, last_months: range) -> None:
+        if new:
+            screen(new)
+        if last_months:
+            decide(last_months)
 
-    with stack.sql("records") as owner, ThreadPoolExecutor(3) as pool:
+    with stack.sql("records") as owner, ThreadPoolExecutor(4) as pool:
         for month in range(1, 13):
             owner.execute(
                 "UPDATE bench.clock SET behind = now() - %s", [datetime(YEAR, month, 15, tzinfo=UTC)]
             )
-            earlier = batches(rows, month - 1) if month > 1 else ()
-            list(pool.map(work, zip_longest(batches(rows, month), earlier)))
-        list(pool.map(decide, batches(rows, 12)))
+            both = zip_longest(_batches(month, rows), _batches(month - 1, rows), fillvalue=range(0))
+            list(pool.map(lambda batches: work(*batches), both))
+            if month == 1:  # From its first report on, EEO copies the record as it grows.
+                stack.run("eeo", "report", "--org", ORGANISATION).check_returncode()
+        list(pool.map(decide, _batches(12, rows)))
 
 
-def _about(first: int) -> tuple[str, list[str]]:
-    """A batch's job, and its slate."""
-    return f"REQ-{first // BATCH % JOBS:03}", [f"C{number}" for number in range(first, first + SLATED)]
+def _batches(month: int, rows: int) -> list[range]:
+    people = screened_in(month, rows)
+    return [people[first : first + BATCH] for first in range(0, len(people), BATCH)]
+
+
+def _job_and_slate(batch: range) -> tuple[str, list[str]]:
+    return JOBS[batch.start // BATCH % len(JOBS)], [f"C{number}" for number in batch[:SLATED]]
