@@ -32,3 +32,12 @@ def eat(_):
 
 def fail(_):
     raise ValueError("Jo Example")
+
+
+def parent_id(_):
+    return os.getppid()
+
+
+def remember(prepared):
+    prepared.append("Jo Example")
+    return len(prepared)

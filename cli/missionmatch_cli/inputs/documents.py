@@ -55,6 +55,14 @@ def every_file(names: Sequence[str]) -> list[str]:
     return [*names, *(str(path) for path in below if not is_own(path))]
 
 
+def start_reader(model_version: str) -> None:
+    """Call it before connecting, so that the reader and a private scoring service start side by side."""
+    from missionmatch.documents.reader import started_early
+
+    if not _READERS and (reader := started_early(_cache(), model_version)):
+        _READERS[reader.model_digest] = reader
+
+
 def read_resumes(
     files: Mapping[str, Path], vocabulary: Vocabulary, asked: Sequence[Requirement], day: date
 ) -> list[tuple[Candidate, Source] | UnreadableFile]:
@@ -104,9 +112,14 @@ def _reader(vocabulary: Vocabulary) -> "Reader":
             "Use model 2.0.0 or later, or give a requirements file and a roster."
         )
     if vocabulary.model.digest not in _READERS:
-        cache = Home.of(Settings.from_environment()).path / "models"
-        _READERS[vocabulary.model.digest] = Reader(vocabulary.client, vocabulary.model.version, cache=cache)
+        _READERS[vocabulary.model.digest] = Reader(
+            vocabulary.client, vocabulary.model.version, cache=_cache()
+        )
     return _READERS[vocabulary.model.digest]
+
+
+def _cache() -> Path:
+    return Home.of(Settings.from_environment()).path / "models"
 
 
 def _below(folder: Path) -> Iterator[Path]:

@@ -11,7 +11,7 @@ from missionmatch.settings import Settings
 from missionmatch_cli.connecting import connect
 from missionmatch_cli.inputs import warnings
 from missionmatch_cli.inputs.cells.vocabulary import Vocabulary, organisation_model
-from missionmatch_cli.inputs.documents import files_in
+from missionmatch_cli.inputs.documents import files_in, start_reader
 from missionmatch_cli.inputs.requirements.postings import is_posting, read_postings
 from missionmatch_cli.inputs.requirements.reading import (
     Position,
@@ -92,11 +92,15 @@ def open_job(given: Arguments, *, org: str | None = None, model_version: str = "
             _refuse_roster_flags(options)
         else:
             files, samples = {}, opened.enter_context(open_roster(given.candidates[0], options, settings))
+        if from_postings or files:
+            start_reader(model_version)
         client = opened.enter_context(connect(Role.PLATFORM, "scoring", stateless=not recorded))
         if org is not None:
             own = organisation_model(client, org)
             model_version, model = own.model_version, f"{own.model_digest} {own.semantic}"
         vocabulary = Vocabulary(client, settings, model_version, options.as_of)
+        if files:
+            vocabulary.warm_up()
         if written:
             positions, unreadable = read_requirements(written, client, vocabulary), list[UnreadableFile]()
         else:

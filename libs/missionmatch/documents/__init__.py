@@ -6,7 +6,8 @@
 
 The public names are those in `__all__`. Inside, `opening` picks one of `formats` by a file's content, and
 `lines` makes a `Document` of what it finds. `reader` gets the model's words from `model_data`, and hands each
-file to one of its `workers`. There `tasks` applies the model's rules, and `allow_list` checks what may leave.
+file to one of its `workers`, which `forking` runs. There `tasks` applies the model's rules, and `allow_list`
+checks what may leave.
 """
 
 from importlib import import_module

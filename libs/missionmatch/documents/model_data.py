@@ -46,6 +46,16 @@ def fetch(client: "Client", version: str, folder: Path | None) -> GetModelDataRe
     return data
 
 
+def last_fetched(folder: Path, version: str) -> GetModelDataResponse | None:
+    """The newest in the cache that this client can read by, of this version if one is named."""
+    with suppress(OSError):
+        for path in sorted(folder.glob(f"*.v{_FORMAT}"), key=lambda path: -path.stat().st_mtime):
+            data = _cached(path, path.stem)
+            if data and version in ("", data.model.version) and data.model.rules_revision == READING_REVISION:
+                return data
+    return None
+
+
 def _usual_folder() -> Path:
     if home := Settings.from_environment().home:
         return home / "models"

@@ -14,6 +14,7 @@ from missionmatch.documents.refusals import UnreadableDocument
 from missionmatch.documents.workers import Workers
 from missionmatch.exceptions import InvalidInput
 from missionmatch.reading.documents import Document, PostingReading, ResumeReading
+from missionmatch.scoring.v1.scoring_pb2 import GetModelDataResponse
 from missionmatch.scoring.v1.types_pb2 import Requirement
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 Source = opening.Source | Document
 
-_FILES_A_WORKER = 16  # Fewer are read sooner than another worker would start.
+_FILES_A_WORKER = 4  # Fewer are read sooner than another worker would start.
 
 
 class Reader:
@@ -35,11 +36,12 @@ class Reader:
     def __init__(
         self, client: "Client", model_version: str = "", *, cache: str | os.PathLike[str] | None = None
     ) -> None:
-        data = model_data.fetch(client, model_version, Path(cache) if cache else None)
+        self._use(model_data.fetch(client, model_version, Path(cache) if cache else None))
+
+    def _use(self, data: GetModelDataResponse) -> None:
         self.model_version: str = data.model.version
         self.model_digest: str = data.model.digest
-        self._files = {file.path: file.text for file in data.files}
-        self._workers = Workers(partial(tasks.prepare, self._files))
+        self._workers = Workers(partial(tasks.prepare, {file.path: file.text for file in data.files}))
         weakref.finalize(self, self._workers.close)
 
     def posting(self, source: Source, *, id: str = "") -> PostingReading:
@@ -104,6 +106,19 @@ class Reader:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def started_early(cache: Path, model_version: str = "") -> Reader | None:
+    """A reader for the model that was last fetched, which prepares while scoring starts.
+
+    It is a guess: use it only if scoring then gives the same digest.
+    """
+    if not (data := model_data.last_fetched(cache, model_version)):
+        return None
+    reader = Reader.__new__(Reader)
+    reader._use(data)
+    reader._workers.start()
+    return reader
 
 
 def _name(source: Source) -> str:

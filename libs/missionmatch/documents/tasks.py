@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from missionmatch.documents.opening import open_document
-from missionmatch.reading.documents import Document, PostingReading, ResumeReading
+from missionmatch.reading.documents import Document, Line, PostingReading, ResumeReading
 from missionmatch.scoring.v1.types_pb2 import Requirement
 
 if TYPE_CHECKING:
@@ -15,11 +15,16 @@ if TYPE_CHECKING:
 
 Reading = TypeVar("Reading", PostingReading, ResumeReading)
 
+_REHEARSAL = Document("", (Line("Experience"), Line("Welder, 2020 - 2024"), Line("Built frames for NASA.")))
+
 
 def prepare(files: Mapping[str, str]) -> "Lexicon":
+    """Do once, before any worker is forked, what each would otherwise do for its first file."""
     from missionmatch.reading.r2.lexicon import Lexicon
 
-    return Lexicon.from_files(files)
+    lexicon = Lexicon.from_files(files)
+    resume(_REHEARSAL, "", (), date(2025, 1, 1), lexicon)
+    return lexicon
 
 
 def posting(source: Path | bytes | Document, id: str, lexicon: "Lexicon") -> PostingReading:

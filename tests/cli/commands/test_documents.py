@@ -5,6 +5,9 @@ import re
 
 import pytest
 
+from missionmatch.documents import model_data
+from missionmatch.scoring.v1.scoring_pb2 import GetModelDataResponse
+from missionmatch_cli.inputs import documents
 from missionmatch_cli.inputs.requirements.postings import is_posting
 from missionmatch_cli.inputs.roster.kind import are_resumes
 from missionmatch_cli.inputs.roster.options import RosterOptions
@@ -46,6 +49,17 @@ def test_a_posting_and_a_folder_give_each_person_with_their_file_and_quotes(cli,
 
     text = cli("score", posting, *resumes.glob("*.*[tf]"), "--candidate", FILES[1]).stdout
     assert "Baruch Zylberman" in text and "Adaeze" not in text and "Not read: scan.pdf" in text
+
+
+def test_a_reader_that_was_started_on_another_model_reads_nothing(cli, pile, tmp_path, monkeypatch):
+    posting, resumes, _ = pile
+    expected = verdicts(cli("score", posting, resumes, *DAY, "--json"))
+    stale = GetModelDataResponse(model={"version": "2.0.0", "digest": "ab" * 32, "rules_revision": 2})
+    model_data._keep(model_data._path(tmp_path / "models", stale.model.digest), stale)
+    monkeypatch.setattr(documents, "_cache", lambda: tmp_path / "models")
+    monkeypatch.setattr(documents, "_READERS", {})
+    assert verdicts(cli("score", posting, resumes, *DAY, "--json")) == expected
+    assert len(documents._READERS) == 2 and stale.model.digest in documents._READERS
 
 
 @pytest.mark.parametrize("form", ["yaml", "xlsx", "csv", "json"])

@@ -1,13 +1,15 @@
 """What scoring knows of words. Only it reads terms and clearance phrases, so it is asked, once for each."""
 
+import threading
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from missionmatch import Client
+from missionmatch import Client, MissionMatchError
 from missionmatch.scoring.v1 import scoring_pb2, screening_pb2, types_pb2
 from missionmatch.settings import Settings
 from missionmatch_cli.inputs.cells.roles import Role
@@ -90,6 +92,19 @@ class Vocabulary:
             files = self.client.scoring.GetModelData(request).files
             _LEXICONS[self.model.digest] = Lexicon.from_files({each.path: each.text for each in files})
         return _LEXICONS[self.model.digest]
+
+    def warm_up(self) -> None:
+        """Have scoring build its indexes of words now, while documents are read, and wait for no answer."""
+        request = scoring_pb2.ResolveTermsRequest(
+            kind=types_pb2.TERM_KIND_SKILL, texts=["Python"], model_version=self.model_version
+        )
+
+        def call() -> None:
+            with suppress(MissionMatchError, ValueError):  # The second is for a client that has been closed.
+                self.client.scoring.ResolveTerms(request)
+
+        if self.reads_sentences:
+            threading.Thread(target=call, daemon=True).start()
 
     def clearance(self, phrase: str, *, asked: bool = False) -> scoring_pb2.ResolvedTerm:
         """`asked` says that a requirement has the phrase, and not a person."""
