@@ -26,6 +26,8 @@ def sort(words: list[Word], drawing: Drawing) -> Sorted:
     legible = _legible(words, drawing)
     painted = [word for word in legible if word.style.opacity]
     seen = set(painted) - _lost(_doubtful(painted, drawing), words, drawing)
+    if len(seen) == len(words):
+        return Sorted(words, [], is_recognised=False)
     # A scan's text is a layer over, or under, its picture. So is that of letters drawn as shapes.
     is_layer = len(seen) < len(legible) / 5
     traced = [word for word in legible if word not in seen and (is_layer or _is_outlined(word, drawing))]

@@ -87,9 +87,11 @@ def _near(level: list[Word]) -> list[list[Word]]:
     for word in level[1:]:
         group = groups[-1]
         before = group[-1]
-        gap = (word.left - before.right) / max(word.style.size, before.style.size)
-        is_on_top = word.left - before.left < (before.right - before.left) / 3
-        if word.text == before.text and (is_on_top or word.style.is_symbol):
+        size = word.style.size if word.style is before.style else max(word.style.size, before.style.size)
+        gap = (word.left - before.right) / size
+        if word.text == before.text and (
+            word.left - before.left < (before.right - before.left) / 3 or word.style.is_symbol
+        ):
             continue  # Drawn twice, for a shadow or to look bold.
         is_after_bullet = gap > _FAR_APART and len(group) == 1 and characters.is_bullet_mark(before.text)
         if gap > (_AFTER_A_BULLET if is_after_bullet else _FAR_APART):

@@ -7,6 +7,7 @@ character, unless the two were drawn apart, and the calls skip ctypes' checking 
 import ctypes
 import math
 import re
+import struct
 from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from missionmatch.documents.lines.visibility import Colour
 
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # PDFium's marks for a hyphen at the end of a row.
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-bd|cmbx|sfbx|cmssbx|-medi$")
+_EDGES = struct.Struct("8f")  # Left, top, right and bottom, of a first character and of a last.
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
 
@@ -27,8 +29,11 @@ Box = tuple[float, float, float, float]  # Left, bottom, right and top, in the p
 
 
 def unchecked(function: Any, result: Any = ctypes.c_int) -> Any:
-    """A PDFium function that takes its arguments on trust. A handle must be given as a ctypes pointer."""
-    bare = ctypes.CFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    """A PDFium function that takes its arguments on trust. A handle must be given as a ctypes pointer.
+
+    It keeps the interpreter's lock, since letting go of it takes as long as most of these calls do.
+    """
+    bare = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
     bare.argtypes = None  # type: ignore[assignment]
     return bare
 
@@ -71,7 +76,7 @@ class Word:
 def words(page: pypdfium2.PdfPage) -> list[Word]:
     with closing(page.get_textpage()) as text_page:
         found = _Words(text_page.raw).all()
-    turns = Counter(word.style.turns for word in found).most_common(1)
+    turns = Counter([word.style.turns for word in found]).most_common(1)
     if turns and turns[0][0]:
         for word in found:
             _stand_upright(word, turns[0][0])
@@ -99,8 +104,10 @@ class _Words:
 
     def all(self) -> list[Word]:
         page, found = self._page, list[Word]()
-        first, last = (ctypes.c_float * 4)(), (ctypes.c_float * 4)()  # Left, top, right, bottom.
+        edges = (ctypes.c_float * 8)()
+        first, last = ctypes.byref(edges), ctypes.byref(edges, _EDGES.size // 2)
         text = self._text()
+        shown = text.replace("\x02", "-").replace("\ufffe", "-")
         for match in _WORD.finditer(text):
             start, end = match.span()
             drawn_by = _object_at(page, start)
@@ -108,15 +115,17 @@ class _Words:
             after_space = text[start - 1] == " "
             for begin, stop, address in [(start, end, drawn_by)] if is_whole else self._pieces(start, end):
                 if address and _box_at(page, begin, first) and _box_at(page, stop - 1, last):
-                    (left, top, right, bottom), (left2, top2, right2, bottom2) = first[:], last[:]
-                    box = (min(left, left2), min(bottom, bottom2), max(right, right2), max(top, top2))
+                    left, top, right, bottom, left2, top2, right2, bottom2 = _EDGES.unpack(edges)
                     style, baseline = self._styles.get(address) or self._style(address, begin, top - bottom)
-                    piece = text[begin:stop].replace("\x02", "-").replace("\ufffe", "-")
-                    if style.is_symbol:  # Whatever letters an icon stands for are not on the page.
-                        piece = "•"
-                    if math.isfinite(sum(box) + baseline + style.size):
+                    # Quicker than calling min and max.
+                    left, right = left2 if left2 < left else left, right2 if right2 > right else right
+                    bottom, top = bottom2 if bottom2 < bottom else bottom, top2 if top2 > top else top
+                    # Whatever letters an icon stands for are not on the page.
+                    piece = "•" if style.is_symbol else shown[begin:stop]
+                    if math.isfinite(left + bottom + right + top + baseline + style.size):
+                        box = (left, bottom, right, top)
                         found.append(
-                            Word(piece, box, style, address, box[0], box[2], baseline, after_space, begin)
+                            Word(piece, box, style, address, left, right, baseline, after_space, begin)
                         )
                 after_space = False
         return found

@@ -58,8 +58,8 @@ class Cues:
                 rule.get("certificates_only", False),
                 rule.get("hands_on_only", False),
             )
-            listed += [(language.words_of(phrase), cue) for phrase in language.expand(rule["phrases"])]
-        self.phrases = Phrases(listed)
+            listed += [(phrase, cue) for phrase in language.expand(rule["phrases"])]
+        self.phrases = Phrases(listed, language.words_of)
 
     def mark(self, tokens: Tokens, hits: Sequence[Hit], *, all_certificates: bool) -> Marks:
         """The first cue to govern a word decides it, except that "renewed" undoes "expired"."""

@@ -3,6 +3,7 @@
 import calendar
 import re
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -15,7 +16,7 @@ _YEAR = r"(?:19[5-9]\d|20[0-6]\d)"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?"
 _MONTH = r"(?:0?[1-9]|1[0-2])"
 _DATE = re.compile(
-    rf"""(?<![\w$])(?<!\d\.)(?:
+    rf"""(?=[\dadfjmnosw])(?<![\w$])(?<!\d\.)(?:  # Its first character rules out most places at once.
         (?P<y1>{_YEAR})[-/.]?(?P<m1>0[1-9]|1[0-2])(?:[-/.](?P<d1>[0-3]\d))?(?![/\d])
       | (?:(?P<d2>{_DAY})[ ])?(?P<name>{_NAME})\.?(?:[ ](?P<d3>{_DAY}),?(?=[ ]{_YEAR}))?
         (?:[ ,/-]{{0,3}}(?:of[ ])?(?P<y2>{_YEAR})|(?:[ ]?['’‘]|[ -])(?P<short2>\d\d))
@@ -27,6 +28,7 @@ _DATE = re.compile(
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
 _TWO_DIGITS = re.compile(r"\d\d")
+_REMEMBERED_TEXTS = 128  # Several steps read each line of a résumé.
 _LAST_SHORT_YEAR = 49  # '49 is 2049, and '50 is 1950.
 
 
@@ -44,12 +46,17 @@ class Period(NamedTuple):
 
 
 def find_dates(text: str) -> list[Period]:
-    return [_period(found) for found in _DATE.finditer(text)] if _TWO_DIGITS.search(text) else []
+    return list(_dates(text)) if _TWO_DIGITS.search(text) else []
+
+
+@lru_cache(_REMEMBERED_TEXTS)
+def _dates(text: str) -> tuple[Period, ...]:
+    return tuple(map(_period, _DATE.finditer(text)))
 
 
 def _period(found: re.Match[str]) -> Period:
     def first_of(*groups: str) -> str:
-        return next((found[group] for group in groups if found[group]), "")
+        return next(filter(None, map(found.group, groups)), "")
 
     if short := first_of("short2", "short4"):
         year = int(short) + (2000 if int(short) <= _LAST_SHORT_YEAR else 1900)

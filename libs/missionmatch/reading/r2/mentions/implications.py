@@ -46,7 +46,7 @@ class Implications:
         for part in parts:
             for phrase in language.expand(part):
                 phrases.setdefault(phrase, []).append(part)
-        self._parts = Phrases(((language.stems_of(each[0]), each) for each in phrases.items()), by_stems=True)
+        self._parts = Phrases(((each[0], each) for each in phrases.items()), language.stems_of, by_stems=True)
 
     def find(self, tokens: Tokens, usable: Sequence[bool]) -> Iterator[Hit]:
         """Only the tokens that are `usable` can imply anything."""

@@ -43,11 +43,13 @@ class Language:
     @cached_property
     def occupations(self) -> Phrases[frozenset[str]]:
         """Job titles, each with the trades whose skills its holder is taken to have if they name them."""
-        return Phrases(
-            (self.words_of(title), frozenset(self.expand(occupation["trades"])))
+        listed = (
+            (title, trades)
             for occupation in self.settings("occupations")["occupation"]
+            for trades in [frozenset(self.expand(occupation["trades"]))]
             for title in self.expand(occupation["titles"])
         )
+        return Phrases(listed, self.words_of)
 
     def settings(self, name: str) -> dict[str, Any]:
         return tomllib.loads(self._files[f"reading/{name}.toml"])
@@ -65,7 +67,7 @@ class Language:
 
     def compile(self, wordings: str, *, by_stems: bool = False) -> Phrases[str]:
         split = self.stems_of if by_stems else self.words_of
-        return Phrases(((split(phrase), phrase) for phrase in self.expand(wordings)), by_stems=by_stems)
+        return Phrases(((phrase, phrase) for phrase in self.expand(wordings)), split, by_stems=by_stems)
 
     def is_past(self, word: str) -> bool:
         return word in self.words("past_verbs") or (len(word) > 4 and word[-2:] == "ed" and word[-3] != "e")

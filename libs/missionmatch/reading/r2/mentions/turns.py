@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from missionmatch.reading.r2.mentions.kinds import Basis, Hit, Kind
 from missionmatch.reading.r2.mentions.language import Language
-from missionmatch.reading.r2.mentions.phrases import Phrases
 from missionmatch.reading.r2.mentions.terms import Spelling
 from missionmatch.reading.r2.mentions.tokens import Gap, Tokens, gap_before, word_at
 
@@ -32,19 +31,19 @@ class Turns:
                 self._verbs.setdefault(stems[:-1], {}).setdefault(stems[-1], spelling)
             if words[0] in language.words("leading_verbs"):
                 self._verbs.setdefault(stems[1:], {}).setdefault(stems[0], spelling)
-        objects = (
-            stems for stems in self._heads.keys() | self._verbs.keys() if len(stems) <= _LONGEST_OBJECT
-        )
-        self._objects = Phrases(((stems, stems) for stems in objects), by_stems=True)
+        self._first_stems = {stems[0] for stems in (*self._heads, *self._verbs)}
 
     def find(self, tokens: Tokens) -> Iterator[Hit]:
-        stems, reach = [token.stem for token in tokens], self._reach
-        for first, stop, (found,) in self._objects.every(tokens):
-            verbs, heads = self._verbs.get(found), self._heads.get(found)
-            if verbs and not verbs.keys().isdisjoint(stems[max(first - reach - 1, 0) : first]):
-                yield from self._verb_before(tokens, first, stop, verbs)
-            if heads and not heads.keys().isdisjoint(stems[stop : stop + reach]):
-                yield from self._head_after(tokens, first, stop, heads)
+        stems, reach, comma = tuple([token.stem for token in tokens]), self._reach, Gap.COMMA
+        for first in [at for at, stem in enumerate(stems) if stem in self._first_stems]:
+            for stop in range(first + 1, min(first + _LONGEST_OBJECT, len(tokens)) + 1):
+                if stop > first + 1 and tokens[stop - 1].gap >= comma:
+                    break
+                verbs, heads = self._verbs.get(run := stems[first:stop]), self._heads.get(run)
+                if verbs and not verbs.keys().isdisjoint(stems[max(first - reach - 1, 0) : first]):
+                    yield from self._verb_before(tokens, first, stop, verbs)
+                if heads and not heads.keys().isdisjoint(stems[stop : stop + reach]):
+                    yield from self._head_after(tokens, first, stop, heads)
 
     def _verb_before(
         self, tokens: Tokens, first: int, stop: int, verbs: dict[str, Spelling]
