@@ -4,6 +4,7 @@ import gc
 from functools import partial
 
 from missionmatch.settings import Settings
+from missionmatch_scoring.engine.inputs import Candidate
 from missionmatch_scoring.engine.matcher import Embedder
 from missionmatch_scoring.engine.model import Model
 from missionmatch_scoring.registry import load_models
@@ -38,6 +39,9 @@ def _recording_endpoints(settings: Settings, scorers: Scorers) -> list[Endpoint]
     from missionmatch_scoring.rpc.record import RecordService
     from missionmatch_scoring.rpc.screening import ScreeningService
 
+    # A model builds its tables when it first reads a sentence. A replica does so before it is ready.
+    newest = scorers.get()
+    newest.revision.read_profile(Candidate("", skills=["Wrote Python for a small team"]), newest.model)
     database = open_records(settings)
     writer = Writer(database, most_stuck=max(1, settings.workers // 4))
     return [

@@ -6,7 +6,7 @@ conditions unmet without the semantic matcher, which is zero exactly for the Gre
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,7 @@ UNMET = 1 << 48
 
 _POINTS_RANGE = 1 << 14  # More than the 10,000 hundredths that points can reach.
 _BLOCK = 1 << 15  # Rows at a time, so that the intermediate arrays stay in the processor's cache.
+_LARGEST_TABLE = 1 << 14  # And so that a table does.
 
 
 class Effects(NamedTuple):
@@ -58,7 +59,7 @@ def merit(verdict: Verdict) -> int:
 
 def add_up(parts: Iterable[Effects], rows: int, weight: int, rules: Rules) -> tuple[Numbers, Numbers]:
     """Return each row's merit and its count of unmet conditions. This is engine/r1/verdict.py, for arrays."""
-    tables = [(codes, np.array(effects, np.int64)) for codes, effects in parts]
+    tables = _fewer(parts)
     green, gap_cap, stop_cap = map(
         _hundredths, (rules.bands.green, rules.gates.gap_cap, rules.gates.stop_cap)
     )
@@ -76,6 +77,24 @@ def add_up(parts: Iterable[Effects], rows: int, weight: int, rules: Rules) -> tu
         lifted = np.maximum(points, green) * (unmet[block] == 0)
         merits[block] = np.maximum(capped, lifted) * _POINTS_RANGE + points
     return merits, unmet
+
+
+def _fewer(parts: Iterable[Effects]) -> list[tuple[Numbers, NDArray[np.int64]]]:
+    """The same sums from fewer tables. Joining two codes costs far less than looking one up."""
+    by_codes: dict[int, tuple[Any, NDArray[np.int64]]] = {}
+    for codes, effects in parts:
+        _, earlier = by_codes.get(id(codes), (None, 0))
+        by_codes[id(codes)] = codes, earlier + np.array(effects, np.int64)
+    tables: list[tuple[Any, NDArray[np.int64]]] = []
+    for codes, table in sorted(by_codes.values(), key=lambda pair: len(pair[1])):
+        if not tables or len(tables[-1][1]) * len(table) > _LARGEST_TABLE:
+            tables.append((codes, table))
+            continue
+        earlier_codes, earlier_table = tables[-1]
+        joined = np.add.outer(earlier_table, table).ravel()
+        both = np.multiply(earlier_codes, len(table), dtype=np.min_scalar_type(len(joined)), casting="unsafe")
+        tables[-1] = np.add(both, codes, out=both, casting="unsafe"), joined
+    return tables
 
 
 def _hundredths(number: Decimal) -> int:

@@ -49,6 +49,7 @@ class _Items:
 
     def __init__(self, index: PoolIndex, prepared: PreparedRequirement) -> None:
         self._index, self._prepared = index, prepared
+        self._held: dict[Part, Mask] = {}
         skills, certifications = prepared.skills.items, prepared.certifications.items
         self.needs = {item: index.revision.need(item, prepared) for item in (*skills, *certifications)}
         self.met = {item: meeting(index, self.needs[item], self._mark_skill) for item in skills}
@@ -91,7 +92,9 @@ class _Items:
         index = self._index
 
         def mark(rows: Mask, part: Part) -> None:
-            index.mark(rows, Terms.SKILLS, part.keys | part.keys_by_meaning, part.stems)
+            rows |= self._holders(part)
+            if part.keys_by_meaning:
+                index.mark(rows, Terms.SKILLS, part.keys_by_meaning)
             if not item.day_one:
                 index.mark(rows, Terms.LOOSE_SKILLS, part.keys, part.stems)
             if self._prepared.matcher:
@@ -100,7 +103,13 @@ class _Items:
         return meeting(index, self.needs[item], mark)
 
     def _mark_skill(self, rows: Mask, part: Part) -> None:
-        self._index.mark(rows, Terms.SKILLS, part.keys, part.stems)
+        rows |= self._holders(part)
+
+    def _holders(self, part: Part) -> Mask:
+        if part not in self._held:
+            self._held[part] = np.zeros(self._index.rows, np.bool_)
+            self._index.mark(self._held[part], Terms.SKILLS, part.keys, part.stems)
+        return self._held[part]
 
     def _mark_certificate(self, rows: Mask, part: Part) -> None:
         self._index.mark(rows, Terms.CERTIFICATIONS, part.keys, part.stems)

@@ -104,7 +104,7 @@ class Postings(NamedTuple):
         for place in places[self.keys.take(places, mode="clip") == wanted].tolist():
             start, end = self.starts[place : place + 2].tolist()
             if start < end:
-                holders[self.rows[start:end]] = True
+                holders.put(self.rows[start:end], True)
             else:
                 line = self.bits[self.slots[place]]
                 bits = line if bits is None else bits | line
@@ -115,29 +115,36 @@ class Postings(NamedTuple):
 class Amounts(NamedTuple):
     """A number for some rows under each key: the years on a skill, or a certificate's last day."""
 
-    keys: Keys  # In order.
-    rows: Numbers
+    keys: Keys  # With `amounts`, each distinct pair, in order.
     amounts: NDArray[np.float64]
+    starts: Numbers  # Of each pair's rows, and then their end.
+    rows: Numbers
 
     @classmethod
-    def of(cls, keys: Keys, rows: Numbers, amounts: NDArray[np.float64]) -> "Amounts":
-        order = np.argsort(keys, kind="stable")
-        return cls(keys[order], rows[order].astype(np.uint16), amounts[order])
+    def of(cls, keys: Keys, amounts: NDArray[np.float64], rows: Numbers) -> "Amounts":
+        order = np.lexsort((amounts, keys))
+        keys, amounts, is_first = keys[order], amounts[order], np.ones(len(keys), np.bool_)
+        is_first[1:] = (keys[1:] != keys[:-1]) | (amounts[1:] != amounts[:-1])
+        starts = narrowed(np.append(np.flatnonzero(is_first), len(keys)))
+        return cls(keys[is_first], amounts[is_first], starts, rows[order].astype(np.uint16))
 
     @classmethod
     def merged(cls, parts: Moved["Amounts"], size: int) -> "Amounts":
         rows = np.concatenate([moved[part.rows] for part, moved in parts])
-        keys = np.concatenate([part.keys for part, _ in parts])
-        amounts = np.concatenate([part.amounts for part, _ in parts])
-        return cls.of(keys[rows != GONE], rows[rows != GONE], amounts[rows != GONE])
+        counts = np.concatenate([np.diff(part.starts) for part, _ in parts])
+        keys = np.concatenate([part.keys for part, _ in parts]).repeat(counts)
+        amounts = np.concatenate([part.amounts for part, _ in parts]).repeat(counts)
+        return cls.of(keys[rows != GONE], amounts[rows != GONE], rows[rows != GONE])
 
     def mark(self, holders: Mask, wanted: Keys, least: float) -> None:
         """Set the rows that have at least `least` under any of `wanted`."""
         if not len(self.keys):
             return
-        starts, ends = self.keys.searchsorted(wanted), self.keys.searchsorted(wanted, side="right")
-        for start, end in zip(starts[starts < ends].tolist(), ends[starts < ends].tolist(), strict=True):
-            holders[self.rows[start:end][self.amounts[start:end] >= least]] = True
+        firsts, ends = self.keys.searchsorted(wanted), self.keys.searchsorted(wanted, side="right")
+        for first, end in zip(firsts.tolist(), ends.tolist(), strict=True):
+            if first < end:
+                enough = first + self.amounts[first:end].searchsorted(least)
+                holders.put(self.rows[self.starts[enough] : self.starts[end]], True)
 
 
 class Texts(NamedTuple):

@@ -110,7 +110,7 @@ def _texts(written: Mapping[int, bytes]) -> Texts:
 
 def _amounts(measured: Sequence[tuple[str, int, float]]) -> Amounts:
     texts, rows, amounts = zip(*measured, strict=True) if measured else ((), (), ())
-    return Amounts.of(keys_of(texts), narrowed(rows), np.array(amounts, np.float64))
+    return Amounts.of(keys_of(texts), np.array(amounts, np.float64), narrowed(rows))
 
 
 def _clearance(fields: list[Any]) -> HeldClearance:
