@@ -16,7 +16,7 @@ from missionmatch_scoring.records.screener import Scored, Screener
 from missionmatch_scoring.records.writer import Writer
 from missionmatch_scoring.registry import load_models
 from missionmatch_scoring.scorer import Scorers
-from tests.records.organisation import APPLIED, job, person
+from tests.records.organisation import APPLIED, Organisation, job, person
 
 
 class Replica:
@@ -68,6 +68,16 @@ def test_migration_registers_the_models_numbers(acme, owner):
         80,
         Decimal("0.62"),
     )
+
+
+def test_a_replica_that_remembers_a_model_follows_a_move_and_repeats_the_first_answer(acme, replicas):
+    one = Organisation(acme.name, replicas[0])
+    first = [one.screen("ann", request_id=id) for id in "abc"][-1]
+
+    acme.call("SetOrganisationModel", model_version="1.3.0")
+
+    assert one.screen("bob").result.model_version == "1.3.0" != first.result.model_version
+    assert one.screen("ann", request_id="c") == first
 
 
 def test_a_registered_model_cannot_be_rewritten_even_by_the_owner(owner, models):

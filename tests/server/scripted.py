@@ -1,6 +1,7 @@
 """A real server process in the shared frame, whose handlers do what the request's candidate id tells them."""
 
 import sys
+import threading
 import time
 from collections import Counter
 
@@ -17,6 +18,8 @@ class Scripted(screening_pb2_grpc.ScreeningServiceServicer):
         match request.candidate.id.split():
             case ["crash", secret]:
                 raise KeyError(secret)
+            case ["panic"]:
+                raise SystemExit
             case ["refuse", count]:
                 raise InvalidInput(
                     violations=[Violation(f"skills[{n}]", "é%" * 300) for n in range(int(count))]
@@ -29,6 +32,26 @@ class Scripted(screening_pb2_grpc.ScreeningServiceServicer):
         return screening_pb2.ScreenCandidateResponse(sequence=ATTEMPTS[request.request_id])
 
 
+def shortcut(request, answer):
+    """Its replies have a negative sequence."""
+    reply = screening_pb2.ScreenCandidateResponse(sequence=-1)
+    match request.candidate.id.split():
+        case ["quick"]:
+            answer(reply)
+        case ["quick", "crash", secret]:
+            raise KeyError(secret)
+        case ["quick", "sleep", seconds]:
+            print("sleeping", file=sys.stderr, flush=True)
+            time.sleep(float(seconds))
+            answer(reply)
+        case ["later", seconds]:
+            print("holding", file=sys.stderr, flush=True)
+            threading.Timer(float(seconds), answer, [reply]).start()
+        case _:
+            answer(None)
+
+
 if __name__ == "__main__":
-    endpoint = serving.Endpoint("missionmatch.scoring.v1.ScreeningService", Scripted())
+    name = "missionmatch.scoring.v1.ScreeningService"
+    endpoint = serving.Endpoint(name, Scripted(), shortcuts={"ScreenCandidate": shortcut})
     serving.run("scoring", serve=lambda settings: serving.serve(settings, [endpoint]))
