@@ -8,6 +8,8 @@ from missionmatch.exceptions import StateConflict
 from missionmatch_scoring.ranking import pools as pools_module
 from missionmatch_scoring.ranking.index import saved
 from missionmatch_scoring.ranking.index.segment import encode
+from missionmatch_scoring.records import custody
+from missionmatch_scoring.records.commit import Request, commit
 from missionmatch_scoring.records.queries import pool as queries
 from tests.harness import eventually
 from tests.ranking.conftest import best
@@ -111,6 +113,17 @@ def test_an_erasure_takes_every_revision_out_of_the_saved_index_and_leaves_the_o
     reads.clear()
     assert best(replica(), acme, 100) == [*NAMES[:3], *NAMES[4:], "z"]
     assert reads == []
+
+
+def test_an_erasure_that_gets_no_further_than_its_commit_leaves_nothing_saved_of_the_person(
+    acme, ranked_once, database, pools, owner
+):
+    request = Request(acme.name, "erasure", b"", "test")
+    commit(database, acme.name, lambda: [custody.erase(request, NAMES[3], allow_missing=False)])
+    assert [NAMES[3].encode() in each for each in contents(owner, acme)] == [False] * 2
+
+    best(pools, acme)  # A replica that has the segment saves it again.
+    assert [NAMES[3].encode() in each for each in contents(owner, acme)] == [False] * 3
 
 
 def test_an_erasure_that_is_refused_changes_no_segment(acme, ranked_once, owner):
