@@ -115,14 +115,17 @@ def test_an_erasure_takes_every_revision_out_of_the_saved_index_and_leaves_the_o
     assert reads == []
 
 
-def test_an_erasure_that_gets_no_further_than_its_commit_leaves_nothing_saved_of_the_person(
-    acme, ranked_once, database, pools, owner
+def test_a_purge_only_deletes_segments_and_the_next_ranking_saves_them_again(
+    acme, ranked_once, database, settings, pools, owner, monkeypatch
 ):
-    request = Request(acme.name, "erasure", b"", "test")
-    commit(database, acme.name, lambda: [custody.erase(request, NAMES[3], allow_missing=False)])
-    assert [NAMES[3].encode() in each for each in contents(owner, acme)] == [False] * 2
+    monkeypatch.setattr(saved, "PURGE", 2)
+    for name, left in ((NAMES[1], 3), (NAMES[2], 3), (NAMES[3], 2)):
+        erasure = custody.erase(Request(acme.name, name, b"", "test"), name, allow_missing=False)
+        with saved.SavedSegments(database, settings).erasing(acme.name, name):
+            commit(database, acme.name, [erasure].copy)
+        assert [name.encode() in each for each in contents(owner, acme)] == [False] * left
 
-    best(pools, acme)  # A replica that has the segment saves it again.
+    best(pools, acme)
     assert [NAMES[3].encode() in each for each in contents(owner, acme)] == [False] * 3
 
 

@@ -29,6 +29,15 @@ from missionmatch_scoring.records.queries.pool import (
 from missionmatch_server.database import Database
 from missionmatch_server.logs import log
 
+# Saving a segment again writes about 2 MB. Past this many erasures in an hour, the next ranking does it.
+PURGE = 500
+
+_IS_PURGE = """
+SELECT FROM (SELECT recorded_at FROM entries WHERE organisation = %s AND kind = 'candidate.erased'
+             ORDER BY sequence DESC OFFSET %s LIMIT 1) earlier
+WHERE recorded_at > now() - interval '1 hour'
+"""
+
 _LIST = """
 SELECT after_sequence, last_sequence, people FROM pool_segments
 WHERE organisation = %s AND model_digest = %s AND format = %s
@@ -110,6 +119,8 @@ class SavedSegments:
         with self._database.connection() as connection:
             person = {"organisation": organisation, "candidate_id": candidate_id}
             starts = connection.execute(f"SELECT after_sequence {SEGMENTS_OF_PERSON}", person).fetchall()
+            if starts and connection.execute(_IS_PURGE, (organisation, PURGE - 1)).rowcount:
+                starts = []
         found = [saved for (after,) in starts if (saved := self.load(organisation, after))]
         yield
         for segment, model_digest, since in found:
