@@ -150,6 +150,7 @@ def test_an_earlier_career_does_not_put_someone_outside_their_trade(lexicon):
     [
         ("Welder with experience, 2010 - 2024\nEXPERIENCE\nWelder, Acme, 2020 - 2024\n- Welded pipe", 4),
         ("Member of Technical Staff, 2020 - 2024\n- Wrote Java services", 4),
+        ("Team member, varsity soccer, 2010 - 2014\nCrew Member, Acme, 2020 - 2024\n- Cooked", 4),
     ],
 )
 def test_a_headline_is_no_job_and_a_member_of_staff_has_one(lexicon, text, years):
@@ -157,8 +158,25 @@ def test_a_headline_is_no_job_and_a_member_of_staff_has_one(lexicon, text, years
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "Welder, Acme, since December 2022",
+        "Welder, Acme, mid-2020 to mid-2024",
+        "Welder, Acme, between 2020 and 2024",
+        "Welder, Acme, 12/2022 → now",
+        "Welder, Acme, 01JUL2020 - 30JUN2024",
+        "I have been a welder at the Acme yard since December 2022.",
+    ],
+)
+def test_a_jobs_dates_are_read_in_their_rarer_forms(lexicon, line):
+    assert read(lexicon, f"Pat Doe\n{line}\n- Welded pipe").candidate.years_experience == 4
+
+
+@pytest.mark.parametrize(
     ("bullet", "required"),
     [
+        ("Three years of welding; internships and co-ops included", ["welding"]),
+        ("Recent (last three years) coding in Java", ["Java"]),
         ("Five years of welding; apprenticeship time counts", ["welding"]),
         ("Forklift operation experience (we will certify you)", ["Forklift operation"]),
         ("Splunk experience (we will train you)", []),

@@ -26,7 +26,7 @@ _BEGUN_BEFORE = re.compile(
     r"\b(?:pursuing|towards?|working on|studying|enrolled|completing|finishing|candidate for|"
     r"coursework (?:in|for)|plan(?:ning|s)? to|intend|accepted (?:to|into)|admitted|applying|earning|"
     r"expected|anticipated|in progress|began|started|some|no|without|not|incomplete|unfinished|partial|"
-    r"seeking)\b:?(?: [\w'’]+){0,4} $",
+    r"seeking|studied for)\b:?(?: [\w'’]+){0,4} $",
     re.IGNORECASE,
 )
 _BEGUN_AFTER = re.compile(
@@ -34,6 +34,7 @@ _BEGUN_AFTER = re.compile(
     r"candidacy|student|enrolled|pursuing|incomplete|unfinished|not (?:yet )?(?:completed?|finished|"
     r"conferred|awarded|earned)|did not|no degree|withdrew|left (?:before|after|to)|on hold|abd|all but|"
     r"present|currently|to be completed|exp|est|(?:\d+ of \d+|\d+) (?:semester |credit )?(?:credits|hours)|"
+    r"(?:classes|courses|credits|semesters?) short|paused|never (?:finished|completed|graduated)|"
     r"\d+% complete|(?<!relevant )(?<!related )course ?work(?! ?[:i])|remaining)\b",
     re.IGNORECASE,
 )

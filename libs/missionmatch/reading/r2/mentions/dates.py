@@ -18,7 +18,7 @@ _MONTH = r"(?:0?[1-9]|1[0-2])"
 _DATE = re.compile(
     rf"""(?=[\dadfjmnosw])(?<![\w$])(?<!\d\.)(?:  # Its first character rules out most places at once.
         (?P<y1>{_YEAR})[-/.]?(?P<m1>0[1-9]|1[0-2])(?:[-/.](?P<d1>[0-3]\d))?(?![/\d])
-      | (?:(?P<d2>{_DAY})[ ])?(?P<name>{_NAME})\.?(?:[ ](?P<d3>{_DAY}),?(?=[ ]{_YEAR}))?
+      | (?:(?P<d2>{_DAY})[ ]?)?(?P<name>{_NAME})\.?(?:[ ](?P<d3>{_DAY}),?(?=[ ]{_YEAR}))?
         (?:[ ,/-]{{0,3}}(?:of[ ])?(?P<y2>{_YEAR})|(?:[ ]?['’‘]|[ -])(?P<short2>\d\d))
       | (?P<m3>{_MONTH})[/.-](?:(?P<d4>[0-3]?\d)[/.-])?(?P<y3>{_YEAR})
       | (?P<d6>1[3-9]|2\d|3[01])[/.-](?P<m5>{_MONTH})[/.-](?P<y6>{_YEAR})

@@ -20,7 +20,8 @@ def field_claims(requirement: Requirement, claims: Sequence[Claim], lexicon: Lex
     if not required or not _is_field(required[0], requirement, lexicon):
         return
     in_jobs = [claim for claim in claims if claim.in_job and claim.is_full]
-    shown = [[claim for claim in in_jobs if claim.keys & keys_of(skill, lexicon)] for skill in required[1:]]
+    others = (keys_of(skill, lexicon) for skill in required[1:])
+    shown = [[claim for claim in in_jobs if claim.keys & keys] for keys in others]
     count = sum(map(bool, shown))
     keys = keys_of(required[0], lexicon)
     hoped_for = any(claim.hit.standing in LACKING and claim.keys & keys for claim in claims)

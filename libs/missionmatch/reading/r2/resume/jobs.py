@@ -18,6 +18,8 @@ _MOST_SPANS = 3  # Of dates in one line.
 _LONGEST_HEADER = 16  # words
 _LINES_OF_A_HEADER = 2  # Before the dates, and after them.
 _DAYS_A_YEAR = 365.25
+_SINCE_ALONE = re.compile(r"(?:^|, |\()since ", re.IGNORECASE)
+_HAS_WORKED_SINCE = re.compile(r"I have (?:been (?:the|an?)|worked) [^.]{0,80} since ")
 _HEADLINE = frozenset({"experience", "experienced", "years"})
 _NOT_WORK = (Section.EDUCATION, Section.TRAINING, Section.CERTIFICATES, Section.PRIVATE)
 
@@ -51,7 +53,7 @@ def find_jobs(rows: Sequence[Row], language: Language, as_of: date) -> list[Job]
                 row.text,
                 periods,
                 as_of,
-                among_jobs=bool(header) and (listed_as_work or row.text.lower().startswith("since")),
+                among_jobs=bool(periods) and _is_among_jobs(row, bool(header), listed_as_work),
             )
         )
         words = (
@@ -106,6 +108,13 @@ def heads_roles(job: Job, below: Sequence[Job], left_out: Sequence[Job]) -> bool
     return len(roles) > 1 and any(role in left_out for role in roles)
 
 
+def _is_among_jobs(row: Row, has_header: bool, listed_as_work: bool) -> bool:
+    """Whether one date can be a job's, as in "Welder, Acme, since 2019"."""
+    if has_header:
+        return listed_as_work or bool(_SINCE_ALONE.search(row.text))
+    return bool(_HAS_WORKED_SINCE.match(row.text))
+
+
 def _is_job(row: Row, has_header: bool, words: set[str], language: Language, has_work_section: bool) -> bool:
     """Outside the work section, dates are a job's only beside a title or a company."""
     titled = not words.isdisjoint(language.words("titles"))
@@ -129,8 +138,10 @@ def _is_paid(header: Sequence[Row], words: set[str], language: Language, listed_
     openings = [next(language.tokeniser.sentences(row.text), []) for row in header]
     if any(any(language.phrases("not_jobs").every(tokens)) for tokens in openings):
         return False
+    if "member" in words and any(any(language.phrases("member_titles").every(each)) for each in openings):
+        words = words - {"member"}
     if not listed_as_work and not words.isdisjoint(language.words("pastimes")):
-        return any(any(language.phrases("member_titles").every(tokens)) for tokens in openings)
+        return False
     at_school = not words.isdisjoint(language.words("school_words"))
     return not (
         at_school and words & language.words("degree_words") and words.isdisjoint(language.words("titles"))

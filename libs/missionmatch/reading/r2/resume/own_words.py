@@ -28,11 +28,15 @@ def find_own_words(text: str, kind: Kind, sentences: Sequence[Sentence], lexicon
     reach = len(stems) + language.limits["words_around_asked_phrase"]
     vague = language.stems("asked_padding")
     acronym = len(stems) == 1 and text.isupper()
+    numbered = any(map(str.isdigit, stems))
     for sentence in sentences:
         passage = sentence.passage
         if sentence.for_agencies and kind is not Kind.AGENCY:
             continue
-        found = [token.stem if token.stem in stems else _model(token.word) for token in passage.tokens]
+        found = [
+            _model(token.word) if numbered and token.stem not in stems else token.stem
+            for token in passage.tokens
+        ]
         places = [
             position
             for position, token in enumerate(passage.tokens)

@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from missionmatch.reading.r2.mentions.dates import Period, find_dates
 
-_TO = r"[\s,]{0,9}(?:[-–—―−‐~/]{1,3}(?: ?to)?|to|through|thru|until|till|til)[\s:]{0,9}"
-_BETWEEN = re.compile(_TO, re.IGNORECASE)
-_NOW = r"(?:the )?(?:present|current|now|today|ongoing|onwards?|continuing|(?:till |to )?date)"
+_TO = r"[\s,]{0,9}(?:[-–—―−‐~/>→]{1,3}(?: ?to)?|to|through|thru|until|till|til|end(?: date)?:)[\s:]{0,9}"
+_BETWEEN = re.compile(rf"{_TO}(?:(?:early|mid|late)[ -])?", re.IGNORECASE)
+_NOW = (
+    r"(?:the )?(?:present|current|now|today|ongoing|onwards?|continuing|still (?:employed|there)|"
+    r"(?:till |to )?date)"
+)
 _ONGOING = re.compile(rf"(?:{_TO}|\s{{1,9}}){_NOW}| ?[-–—] ?(?:$|[)|\t])", re.IGNORECASE)
 _SINCE = re.compile(r"\b(?:since|from|started|joined)(?: in)?:? $", re.IGNORECASE)
 _SHORT_END = re.compile(r"\s?[-–—]\s?(\d\d)(?![\d/])")
@@ -52,6 +55,7 @@ def _span(text: str, period: Period, following: Period | None, as_of: date) -> S
     before = text[max(period.start - _LOOK_BACK, 0) : period.start]
     if following and (
         _BETWEEN.fullmatch(text, period.end, following.start)
+        or (before.lower().endswith("between ") and text[period.end : following.start] == " and ")
         or (not period.is_year and text[period.end : following.start].isspace())
     ):
         last = date(following.last.year, 6, 30) if following.is_year else following.last

@@ -84,7 +84,7 @@ def _is_sure(choice: Choice, text: str, clause: Clause, wording: Wording, headli
         )
     if any(term.known for term in choice):
         return practised or bare
-    if headline:
+    if headline or _is_an_afterthought(clause, wording):
         return False
     # A line with no bullet and no "experience" may be anything, such as a job number.
     stray = not passage.bullet and (
@@ -93,6 +93,16 @@ def _is_sure(choice: Choice, text: str, clause: Clause, wording: Wording, headli
     stray = stray or not any(term.named or wording["activities"].search(term.name) for term in choice)
     lone = not any(term.named or " " in term.name for term in choice)
     return (practised and (not lone or bare)) or (bare and not stray and not (lone and count_words(text) > 1))
+
+
+def _is_an_afterthought(clause: Clause, wording: Wording) -> bool:
+    """Unknown words after the years or the degree are about those: "3 years of IT; co-ops included"."""
+    before = clause.sentence.text.partition(clause.text)[0]
+    return (
+        before.rstrip().endswith(";")
+        and bool(find_years(before) or is_about_education(before))
+        and not wording["practice"].search(clause.text)
+    )
 
 
 def _as_one(choices: list[Choice], text: str, headline: bool) -> list[Choice]:
