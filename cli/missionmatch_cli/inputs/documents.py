@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 # What a system or Word leaves beside people's own files.
 _LITTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+_LARGE_PILE = 100  # After more files than this, scoring and the page need the memory that the reader holds.
 _READERS: dict[str, "Reader"] = {}  # By the model's digest. Each ends its processes when this one ends.
 
 
@@ -73,6 +74,8 @@ def read_resumes(
     paths = {str(number): path for number, path in enumerate(files.values()) if not is_table(path)}
     with progress("Reading résumés", len(paths)) as advance:
         readings = reader.resumes(paths, requirements=asked, as_of=day, progress=lambda done: advance(1))
+    if len(paths) > _LARGE_PILE:
+        reader.close()
     found: list[tuple[Candidate, Source] | UnreadableFile] = []
     for number, name in enumerate(files):
         if (each := readings.get(str(number))) is None:
