@@ -14,22 +14,26 @@ from bench.people import candidates, requirements
 from missionmatch.jsonform import to_dict
 
 SEATS_EACH = 5
+GROWTH = 10
 
 
 def measure(quick: bool) -> Iterator[Row]:
     categories, people, repeats = (4, 100, 1) if quick else (40, 2_000, 3)
     with tempfile.TemporaryDirectory() as folder:
-        lcats, bench = Path(folder, "lcats.json"), Path(folder, "bench.json")
+        lcats, bench, few = (Path(folder, f"{name}.json") for name in ("lcats", "bench", "few"))
         asked = [
             _stated(each) | {"seats": SEATS_EACH, "key": number % 10 == 0}
             for number, each in enumerate(requirements(categories))
         ]
         lcats.write_text(json.dumps(asked))
-        bench.write_text(json.dumps([_stated(each) for each in candidates(people)]))
+        everyone = [_stated(each) for each in candidates(people)]
+        bench.write_text(json.dumps(everyone))
+        few.write_text(json.dumps(everyone[: people // GROWTH]))
         command = [sys.executable, "-m", "missionmatch_cli"]
-        staffed, scored = compare_processes(
+        staffed, scored, small = compare_processes(
             [*command, "staff", lcats, bench, "-o", Path(folder, "plan.xlsx")],
             [*command, "score", lcats, bench],
+            [*command, "staff", lcats, few, "-o", Path(folder, "small.xlsx")],
             repeats=repeats,
             environment={**os.environ, "MISSIONMATCH_HOME": str(Path(folder, "home"))},
         )
@@ -40,6 +44,15 @@ def measure(quick: bool) -> Iterator[Row]:
         scored,
         must=None if quick else 1.5,
         aim=None if quick else 1.1,
+    )
+    assert small.peak
+    yield Row(
+        f"`staff`, {people:,} people",
+        staffed,
+        f"the same seats, {people // GROWTH:,} people",
+        small,
+        must=GROWTH,
+        memory_limit=GROWTH * small.peak,
     )
 
 
