@@ -47,12 +47,14 @@ def certifications(prepared: PreparedRequirement, met: Met, reading: Reading) ->
             detail += f" {item.name} may be earned after starting."
         else:
             gaps.append(_explained(gap, item, prepared, reading))
-    return finding._replace(detail=detail, gaps=tuple(gaps))
+    return Finding(finding.credit, detail, tuple(gaps), finding.matches, finding.missing)
 
 
 def _explained(gap: Gap, item: Item, prepared: PreparedRequirement, reading: Reading) -> Gap:
     """Say why a certificate that the person names does not count."""
     need, profile = prepared.needs[item], reading.profile
+    if not (profile.expiries or reading.not_held):
+        return gap
     reasons = [
         (GapCode.CERTIFICATION_EXPIRED, f"{claim.words} expired on {last.isoformat()}")
         for claim in profile.certifications.claims
