@@ -1,8 +1,10 @@
 """What a worker does with one file. Only workers import the rules, since only they apply them."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -15,7 +17,13 @@ if TYPE_CHECKING:
 
 Reading = TypeVar("Reading", PostingReading, ResumeReading)
 
-_REHEARSAL = Document("", (Line("Experience"), Line("Welder, 2020 - 2024"), Line("Built frames for NASA.")))
+_REHEARSAL = (
+    "Jo Example",
+    "Reston, VA | jo@example.com",
+    "Experience",
+    "Welder, Example Corporation, May 2020 - Present",
+    "Built and repaired frames for NASA with a team, and have no experience in painting.",
+)
 
 
 def prepare(files: Mapping[str, str]) -> "Lexicon":
@@ -23,7 +31,9 @@ def prepare(files: Mapping[str, str]) -> "Lexicon":
     from missionmatch.reading.r2.lexicon import Lexicon
 
     lexicon = Lexicon.from_files(files)
-    resume(_REHEARSAL, "", (), date(2025, 1, 1), lexicon)
+    if sys.platform == "linux":  # On macOS, PDFium uses system libraries that do not survive a fork.
+        import_module("missionmatch.documents.formats.pdf")
+    resume(Document("", tuple(map(Line, _REHEARSAL))), "", (), date(2025, 1, 1), lexicon)
     return lexicon
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from missionmatch.reading.r1 import Entry, Table, Vocabulary
-from missionmatch.reading.r1.files import data_file, data_files, load_places, load_wording
+from missionmatch.reading.r1.files import data_file, data_files, load_wording
+from missionmatch.reading.r2.places import QuickPlaces
 
 
 def load_vocabulary(files: Mapping[str, str]) -> Vocabulary:
@@ -15,7 +16,7 @@ def load_vocabulary(files: Mapping[str, str]) -> Vocabulary:
         skills=table("skills"),
         certifications=table("certifications"),
         agencies=table("agencies"),
-        places=load_places(files),
+        places=QuickPlaces(files),
         decoys=tuple(data_file(files, "decoys").lines()),
     )
 
