@@ -147,8 +147,8 @@ def _seen(lines: Sequence[Line], as_of: date) -> Iterator[_Seen]:
         if len(text) < 50 and (labelled or _OTHER_SECTION.fullmatch(text)):
             in_section = labelled
         following = lines[position + 1].text if position + 1 < len(lines) else ""
-        placed = bool(in_section or labelled or _SCHOOL.search(text) or find_dates(text))
         for named, begun in _judged(text, following, as_of):
+            placed = bool(in_section or labelled or _SCHOOL.search(text) or find_dates(text))
             theirs = not in_section and _SOMEBODY_ELSES.search(text[max(named.start - 80, 0) : named.start])
             if not theirs and (named.sure or _is_a_degree_here(named, text, in_section or labelled)):
                 yield _Seen(named.degree, line, text[named.start : named.end], begun, placed)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from missionmatch.reading.documents import Evidence
-from missionmatch.reading.r1 import fold
+from missionmatch.reading.r2.folding import fold
 from missionmatch.reading.r2.lexicon import Lexicon
 from missionmatch.reading.r2.mentions.kinds import Basis, Hit, Kind, Standing
 from missionmatch.reading.r2.resume.own_words import find_own_words

@@ -7,7 +7,7 @@ and only the job, the verbs and the company that the words keep tell the two apa
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from missionmatch.reading.r1 import fold
+from missionmatch.reading.r2.folding import fold
 from missionmatch.reading.r2.mentions.kinds import Basis
 from missionmatch.reading.r2.mentions.language import Language
 from missionmatch.reading.r2.mentions.tokens import Gap, Tokens

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from missionmatch.reading.r1 import fold
+from missionmatch.reading.r2.folding import fold
 from missionmatch.reading.r2.lexicon import Basis, Kind, Lexicon
 from missionmatch.reading.r2.mentions.kinds import Hit
 from missionmatch.reading.r2.resume.claims import Claim
