@@ -1,8 +1,9 @@
+import subprocess
 import sys
 
 import pytest
 
-from bench.harness import MEGABYTE, Row, Sample, alternate, run_process, table
+from bench.harness import MEGABYTE, Row, Sample, alternate, in_home, run_process, table
 
 
 def row(measured, baseline, **targets):
@@ -36,3 +37,14 @@ def test_trials_take_turns_and_the_first_round_is_dropped():
 def test_a_command_that_fails_is_not_timed():
     with pytest.raises(RuntimeError, match="exited with 3"):
         run_process([sys.executable, "-S", "-c", "raise SystemExit(3)"])
+
+
+def test_a_timed_command_may_cache_its_bytecode(monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    run_process([sys.executable, "-S", "-c", "import sys; sys.exit(sys.dont_write_bytecode)"])
+
+
+def test_a_command_in_a_home_has_no_other_setting(monkeypatch, tmp_path):
+    monkeypatch.setenv("MISSIONMATCH_EEO_ADDRESS", "set")
+    shown = subprocess.check_output(in_home(tmp_path)[:-1], text=True).splitlines()
+    assert [line for line in shown if line.startswith("MISSIONMATCH_")] == [f"MISSIONMATCH_HOME={tmp_path}"]

@@ -16,7 +16,7 @@ from missionmatch_cli.output import progress
 if TYPE_CHECKING:
     from missionmatch import Client
 
-PIECE_BYTES = 1024 * 1024
+PIECE_BYTES = 256 * 1024  # Larger ones are no faster, and both ends hold several.
 RETRY_SECONDS = 5.0
 
 T = TypeVar("T")

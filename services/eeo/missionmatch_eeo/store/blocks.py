@@ -115,4 +115,5 @@ def _decode(block_format: int, content: bytes) -> pl.DataFrame:
             f"The copy of the outcomes is in format {block_format}, and this release reads up to {FORMAT}. "
             "Upgrade the EEO service, or run its `rebuild` job."
         )
-    return pl.read_ipc(content).cast(SCHEMA)
+    events = pl.read_ipc(content)
+    return events if block_format == FORMAT else events.cast(SCHEMA)

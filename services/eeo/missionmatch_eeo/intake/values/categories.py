@@ -34,7 +34,9 @@ class Dictionary:
     texts: list[str]
 
     def rows(self, numbers: pl.Series) -> Counter[str]:
-        return Counter({self.texts[number]: rows for number, rows in numbers.value_counts().iter_rows()})
+        # `value_counts` would first list the positions of each value's rows.
+        counted = numbers.to_frame("number").lazy().group_by("number").len().collect(engine="streaming")
+        return Counter({self.texts[number]: rows for number, rows in counted.sort("number").iter_rows()})
 
     def decode(self, numbers: pl.Series, codes: dict[str, int | None], dtype: type[pl.DataType]) -> pl.Series:
         return pl.Series(numbers.name, [codes.get(text) for text in self.texts], dtype).gather(numbers)
