@@ -208,7 +208,8 @@ class GuardedWatch(GuardedMethod):
         except Exception as error:
             self._finish(exchange, call, self._fail(error, exchange, call))
             return
-        if call.give_back and exchange.add_callback(call.give_back):
+        if call.give_back:
+            exchange.add_callback(call.give_back)
             call.give_back = None
         self._report(call, "OK")
 

@@ -69,10 +69,13 @@ class Dispatcher:
                 self._take_events()
             except Exception as error:  # Nothing would be answered if this thread ended.
                 log_fault("fault", error)
-            ready, self._ready = self._ready, []
-            for method, exchange, payload in ready:
-                hand_over = partial(self._hand_over, exchange)
-                _attempt(exchange, partial(method.start, payload, exchange, hand_over))
+            self._start_ready()
+
+    def _start_ready(self) -> None:
+        ready, self._ready = self._ready, []
+        for method, exchange, payload in ready:
+            hand_over = partial(self._hand_over, exchange)
+            _attempt(exchange, partial(method.start, payload, exchange, hand_over))
 
     def _take_events(self) -> None:
         """Take all that have come before answering any, so that a backlog is counted here and can be shed."""
@@ -81,6 +84,7 @@ class Dispatcher:
             if event.completion_type == cygrpc.CompletionType.queue_timeout:
                 return
             event.tag(event)
+            del event  # Or its request would stay in memory for as long as the server is idle.
 
     def _expect_call(self) -> None:
         with self._stopping:

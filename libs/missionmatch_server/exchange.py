@@ -43,12 +43,13 @@ class Exchange:
     def set_trailing_metadata(self, trailers: Sequence[tuple[str, bytes]]) -> None:
         self._trailers = trailers
 
-    def add_callback(self, callback: Callable[[], None]) -> bool:
-        """Have `callback` run when the call ends. False if it has ended already."""
+    def add_callback(self, callback: Callable[[], None]) -> None:
+        """Have `callback` run when the call ends, or now if it has: a health watch is forgotten only so."""
         with _closing:
             if not self._closed:
                 self._callbacks.append(callback)
-            return not self._closed
+                return
+        callback()
 
     # The messages.
 

@@ -26,6 +26,11 @@ class Scripted(screening_pb2_grpc.ScreeningServiceServicer):
                 )
             case ["away", times] if ATTEMPTS[request.request_id] <= int(times):
                 raise Unavailable("The database is away.")
+            case ["outlive"]:
+                while context.is_active():
+                    time.sleep(0.01)
+                time.sleep(0.2)
+                context.add_callback(lambda: print("ended", file=sys.stderr, flush=True))
             case ["sleep", seconds]:
                 print("sleeping", file=sys.stderr, flush=True)
                 time.sleep(float(seconds))

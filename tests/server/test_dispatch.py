@@ -79,6 +79,14 @@ def test_work_is_not_begun_for_a_caller_who_has_stopped_waiting(start, ending):
     assert server.log.read_text().count("sleeping") == 1
 
 
+def test_a_callback_that_is_added_after_its_call_has_ended_still_runs(start):
+    server = start()
+    server.call("quick")
+    with pytest.raises(Unavailable):
+        server.call("outlive", timeout=0.5)
+    eventually(lambda: "ended" in server.log.read_text())
+
+
 def test_a_call_that_goes_wrong_is_answered_and_gives_back_its_place(start):
     server = start(workers=1, max_calls=1)
     channel = server.channel()
