@@ -58,6 +58,8 @@ def test_a_course_does_not_undo_a_certificate_that_is_named_elsewhere(lexicon):
         ("Terraform came up twice last year, and I have not used it", "Terraform", False),
         ("Use Terraform; the shop also has Frobnitz, but I have not used it", "Terraform", True),
         ("Terraform is on our roadmap", "Terraform", False),
+        ("Designed BGP routing for 40 sites", "manufacturing engineering", False),
+        ("Configure ASR 1000 edge devices", "speech recognition", False),
         ("Run SolarWinds and NetFlow collectors", "NetFlow", True),
         ("Produced 35 courses in Storyline 360", "Articulate Storyline", True),
         ("Produced 35 online courses with Lectora", "Articulate Storyline", False),
@@ -185,3 +187,11 @@ def test_a_jobs_dates_are_read_in_their_rarer_forms(lexicon, line):
 )
 def test_a_remark_on_a_qualification_neither_adds_a_skill_nor_waives_one(bullet, required):
     assert skills(asked(bullet)) == required
+
+
+def test_writing_code_does_not_suggest_writing_prose(lexicon):
+    def loose(line):
+        return read(lexicon, work(job("Engineer", line))).candidate.loose_skills
+
+    assert "written communication" in loose("Wrote for the newsletter")
+    assert "written communication" not in loose("Wrote Python tools")
