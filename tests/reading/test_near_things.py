@@ -195,3 +195,7 @@ def test_writing_code_does_not_suggest_writing_prose(lexicon):
 
     assert "written communication" in loose("Wrote for the newsletter")
     assert "written communication" not in loose("Wrote Python tools")
+
+
+def test_a_preferred_list_keeps_what_follows_a_degree():
+    assert skills(asked("Welding", "Preferred: a master's degree; xAPI"), mandatory=False) == ["xAPI"]

@@ -99,7 +99,8 @@ def _is_an_afterthought(clause: Clause, wording: Wording) -> bool:
     """Unknown words after the years or the degree are about those: "3 years of IT; co-ops included"."""
     before = clause.sentence.text.partition(clause.text)[0]
     return (
-        before.rstrip().endswith(";")
+        clause.required
+        and before.rstrip().endswith(";")
         and bool(find_years(before) or is_about_education(before))
         and not wording["practice"].search(clause.text)
     )
