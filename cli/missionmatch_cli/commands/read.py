@@ -90,7 +90,7 @@ def resume(
     """Write résumés, or folders of them, as a roster.
 
     With --for, scoring the roster gives the same results as scoring the résumés. Without it, only the model's
-    vocabulary is looked for. The ids last for this one file, so put in your own before you `screen` it.
+    vocabulary is looked for. Its ids last for this one file, so `screen` and `pool add` need your own.
 
     \b
     Example:

@@ -74,6 +74,21 @@ def test_reading_and_then_scoring_gives_what_scoring_the_documents_gives(cli, pi
     assert [each["extra"]["File"] for each in again.json["results"]] == FILES
 
 
+@pytest.mark.parametrize("form", ["csv", "yaml"])
+def test_the_ids_that_every_pile_gets_are_not_recorded(cli, pile, acme, tmp_path, form):
+    people = tmp_path / f"people.{form}"
+    cli("read", "resume", pile[1], *DAY, "-o", people)
+    for command in (("pool", "add", people), ("screen", REQUIREMENTS, people, "--applied")):
+        assert "ids that `read resume` gives" in cli(*command, "--org", acme.name).refusal
+    people.write_text(re.sub(r"\bP(\d)\b", r"P2041\1", people.read_text("utf-8")), "utf-8")
+    assert "3 added" in cli("pool", "add", people, "--org", acme.name).stdout
+
+
+def test_an_employers_own_short_ids_are_recorded(read):
+    for roster in ("ID,File,Skills\nP1,a.pdf,SQL\n", "ID,Loose skills\nP1,SQL\n"):
+        assert list(read(roster, recorded=True, model="2.0.0")) == ["P1"]
+
+
 def test_read_shows_the_quote_behind_each_fact(cli, pile):
     posting, resumes, _ = pile
     assert "# “Experience with AWS or Azure”" in cli("read", "posting", posting).stdout

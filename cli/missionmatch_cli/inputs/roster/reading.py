@@ -216,6 +216,13 @@ def _check_id_column(sample: Sample, layout: Layout, recorded: bool, problems: P
     elif recorded and headers.is_personal(header := layout.read[Role.ID][0].header):
         cause = "a name, an email address or a phone number cannot be an id, which can never be erased."
         problems.add_column(sample.sheet, header, f"{cause} {remedy}")
+    elif recorded and resumes.has_pile_ids(layout, sample.rows):
+        problems.add_column(
+            sample.sheet,
+            layout.read[Role.ID][0].header,
+            "these are the ids that `read resume` gives every pile, so the record would take different "
+            "people for one. Put in your own, such as your applicant-tracking system's.",
+        )
 
 
 def _read_sheet(

@@ -1,6 +1,7 @@
 """People from résumés: a pile of files, or the files that a roster's Resume column names."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +13,7 @@ from missionmatch.scoring.v1 import types_pb2
 from missionmatch_cli.inputs import documents
 from missionmatch_cli.inputs.cells.roles import Role
 from missionmatch_cli.inputs.cells.values import Unreadable
+from missionmatch_cli.inputs.files import FILE
 from missionmatch_cli.inputs.roster.columns import Layout
 from missionmatch_cli.inputs.roster.facts import CellReaders
 from missionmatch_cli.inputs.roster.pile import why_not_a_resume
@@ -21,6 +23,7 @@ from missionmatch_cli.inputs.sources import Source, UnreadableFile
 from missionmatch_cli.wording import quoted
 
 _MOST_LOOKED_AT = 20_000
+_PILE_ID = re.compile(r"P([0-9]{1,9})")
 # A cell that gives a role replaces these of the résumé's fields too, which qualify the fact that it replaces.
 _ALSO_REPLACED = {
     Role.CLEARANCE: ("clearance",),
@@ -57,6 +60,18 @@ def numbered(found: Sequence[Resume]) -> Iterator[Resume]:
     for number, each in enumerate(ordered, 1):
         each.profile.id = f"P{number:0{len(str(len(found)))}}"
         yield each
+
+
+def has_pile_ids(layout: Layout, rows: int) -> bool:
+    """Whether a roster has the columns that `read resume` writes, and still has ids that `numbered` gave.
+
+    Rows may have been deleted since. A high number, such as P20417, is taken for the employer's own.
+    """
+    written = layout.read.keys() & {Role.LOOSE_SKILLS, Role.SKILL_YEARS}
+    if not written or not any(column.header == FILE for column in layout.extra):
+        return False
+    matches = map(_PILE_ID.fullmatch, layout.read[Role.ID][0].sample)
+    return any(match and int(match[1]) <= max(rows, 999) for match in matches)
 
 
 def of_column(
