@@ -10,7 +10,6 @@ from missionmatch_scoring.ranking.index import saved
 from missionmatch_scoring.ranking.index.segment import encode
 from missionmatch_scoring.records import custody
 from missionmatch_scoring.records.commit import Request, commit
-from missionmatch_scoring.records.queries import pool as queries
 from tests.harness import eventually
 from tests.ranking.conftest import best
 from tests.ranking.sizes import small_segments
@@ -214,17 +213,3 @@ def test_one_real_replica_saves_what_another_then_serves(acme, replicas, owner):
     )
     assert (first.results, first.green_count) == (second.results, second.green_count)
     assert len(contents(owner, acme)) == 1
-
-
-@pytest.mark.parametrize(
-    ("query", "parameters", "indexes"),
-    [
-        (queries._CHANGES, ("acme", 0, 9, 9), ("changes_of_pool", "entries_of_candidate")),
-        (queries._ERASURES, ("acme", 0), ("erasures",)),
-        (queries._OUTDATED, (["acme"], [1], [b""]), ("erasures",)),
-    ],
-)
-def test_catching_up_never_walks_the_chain(database, ranked_once, query, parameters, indexes):
-    with database.connection() as connection:
-        plan = str(connection.execute(f"EXPLAIN {query}", parameters).fetchall())
-    assert all(f" {name} " in plan for name in indexes)

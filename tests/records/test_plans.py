@@ -5,13 +5,12 @@ import pytest
 from missionmatch_scoring.records import (
     commit,
     custody,
-    pool,
     profiles,
     revisions,
     screener,
     selection,
 )
-from missionmatch_scoring.records.queries import history, lists, replay, verification
+from missionmatch_scoring.records.queries import history, lists, pool, replay, verification
 from missionmatch_scoring.records.state import read_state
 from tests.records.organisation import Organisation, job
 
@@ -45,7 +44,13 @@ LOOKUPS = {
     "the last page of applicants": lambda c, org: lists.people_page(c, org, "R2", 0, 3, slated=False),
     "one person's standings": lambda c, org: lists.standings_of(c, org, "c1"),
     "the erased": lambda c, org: profiles.erased_from_pool(c, org, ["c1", "c2", "new"]),
-    "pool": lambda c, org: c.execute(pool._CHANGES, [org, 0, 10]),
+    "the pool's first changes": lambda c, org: pool.pool_changes(c, org, 0, 10**6, 10),
+    "its last, which is a leaving": lambda c, org: pool.pool_changes(c, org, 1600, 10**6, 10),
+    "erasures": lambda c, org: pool.erasures(c, org, 0),
+    "outdated indexes": lambda c, org: pool.outdated(c, {org: pool.Head(1, b"")}),
+    "a person's segments": lambda c, org: c.execute(
+        f"SELECT {pool.SEGMENTS_OF_PERSON}", {"organisation": org, "candidate_id": "c1"}
+    ),
 }
 
 
