@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 from psycopg.errors import InsufficientPrivilege
 
-from missionmatch.exceptions import EmbeddingUnavailable, NotFound, StateConflict
+from missionmatch.exceptions import EmbeddingUnavailable, InvalidInput, NotFound, StateConflict
 from missionmatch_scoring.records.commit import Request
 from missionmatch_scoring.records.model_setting import OrganisationModels
 from missionmatch_scoring.records.queries.replay import replay_record
@@ -78,6 +78,21 @@ def test_a_replica_that_remembers_a_model_follows_a_move_and_repeats_the_first_a
 
     assert one.screen("bob").result.model_version == "1.3.0" != first.result.model_version
     assert one.screen("ann", request_id="c") == first
+
+
+@pytest.mark.parametrize("padding", [[], ["x" * 150] * 40], ids=["by shortcut", "by worker"])
+def test_a_replica_that_remembers_a_model_takes_what_only_the_new_one_can_score(acme, replicas, padding):
+    one, graduate = (
+        Organisation(acme.name, replicas[0]),
+        person("bob", degree="DEGREE_MASTER", agencies=padding),
+    )
+    acme.call("SetOrganisationModel", model_version="1.3.0")
+    with pytest.raises(InvalidInput, match="This model cannot score it"):
+        one.screen(graduate)
+
+    acme.call("SetOrganisationModel", model_version="2.0.0")
+
+    assert one.screen(graduate).result.model_version == "2.0.0"
 
 
 def test_a_registered_model_cannot_be_rewritten_even_by_the_owner(owner, models):

@@ -4,7 +4,13 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from missionmatch.exceptions import EmbeddingUnavailable, MissionMatchError, Overloaded, StateConflict
+from missionmatch.exceptions import (
+    EmbeddingUnavailable,
+    InvalidInput,
+    MissionMatchError,
+    Overloaded,
+    StateConflict,
+)
 from missionmatch.record.chain import Kind
 from missionmatch.scoring.v1.entry_pb2 import Origin
 from missionmatch.scoring.v1.types_pb2 import Score
@@ -84,7 +90,7 @@ class Screener:
                 appended = self._writer.write(screening.write(request, about))
             except _Stale:
                 continue
-            except (EmbeddingUnavailable, StateConflict):
+            except (EmbeddingUnavailable, InvalidInput, StateConflict):
                 # The model that cannot score may be one that the organisation has since left.
                 if self._models.setting(request.organisation, fresh=True) == setting:
                     raise
@@ -105,14 +111,18 @@ class Screener:
     ) -> None:
         """The usual case of `screen`, without waiting. `then` hears once the scores are on disk.
 
-        It gets None if nothing was written and `screen` must answer: the model is not at hand or has been
-        changed, or the request is a repeat.
+        It gets None if nothing was written and `screen` must answer: the model is not at hand, refuses the
+        input or has been changed, or the request is a repeat.
         """
         if not (at_hand := self._models.at_hand(request.organisation)):
             then(None)
             return
         setting, scorer = at_hand
-        scored = evaluate(scorer)
+        try:
+            scored = evaluate(scorer)
+        except InvalidInput:
+            then(None)
+            return
 
         def written(outcome: Outcome) -> None:
             if isinstance(outcome, Exception):
