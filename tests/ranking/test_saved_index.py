@@ -14,6 +14,7 @@ from tests.harness import eventually
 from tests.ranking.conftest import best
 from tests.ranking.sizes import small_segments
 from tests.records.organisation import Organisation, job, person
+from tests.records.test_privileges import append_erasure, erase
 
 # Two segments of 16, then one of 4, and two people who are in none.
 NAMES = [f"person-{number:02}" for number in range(38)]
@@ -112,6 +113,15 @@ def test_an_erasure_takes_every_revision_out_of_the_saved_index_and_leaves_the_o
     reads.clear()
     assert best(replica(), acme, 100) == [*NAMES[:3], *NAMES[4:], "z"]
     assert reads == []
+
+
+def test_an_erasure_by_a_release_that_knows_no_saved_index_takes_the_person_out_of_it(
+    acme, ranked_once, database, owner
+):
+    """Replicas of 1.0.0 run on beside new ones during an upgrade, and call only the erasure function."""
+    with database.connection() as connection:
+        erase(connection, acme, append_erasure(connection, acme, says=NAMES[3], erases=NAMES[3]))
+    assert [NAMES[3].encode() in each for each in contents(owner, acme)] == [False] * 2
 
 
 def test_a_purge_only_deletes_segments_and_the_next_ranking_saves_them_again(

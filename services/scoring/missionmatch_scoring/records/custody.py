@@ -8,7 +8,6 @@ from missionmatch_scoring.records.commit import Request, Write
 from missionmatch_scoring.records.draft import Draft, Facts
 from missionmatch_scoring.records.pages import numbered
 from missionmatch_scoring.records.pool import leave_pool
-from missionmatch_scoring.records.queries.pool import SEGMENTS_OF_PERSON
 from missionmatch_scoring.records.revisions import unknown_candidate
 from missionmatch_scoring.records.state import ChainState, read_state
 from missionmatch_server.login import Connection
@@ -115,8 +114,6 @@ def append_erasure(draft: Draft, candidate_id: str, facts: Facts) -> None:
         erasure > 1
     ):  # A restore can lose a whole chain. There is then nothing to delete, but EEO must be told.
         connection.execute("SELECT erase_candidate(%s, %s)", (organisation, erasure))
-    person = {"organisation": organisation, "candidate_id": candidate_id}
-    connection.execute(f"DELETE {SEGMENTS_OF_PERSON}", person)
 
 
 def is_on_hold(connection: Connection, organisation: str) -> bool:
