@@ -111,7 +111,7 @@ class GuardedMethod:
                 exchange.send(each.SerializeToString()) for each in self._behaviour(request, exchange)
             ):
                 raise grpc.RpcError
-        except Exception as error:
+        except BaseException as error:  # A panic too, or a stream's share would never be given back.
             code = self._fail(error, exchange, call)
         self._finish(exchange, call, code, reply)
 
@@ -154,7 +154,7 @@ class GuardedMethod:
                 f"The bytes are not a {name}. Encode it from the protos, with text in UTF-8."
             ) from None
 
-    def _fail(self, error: Exception, exchange: Exchange, call: Call) -> str:
+    def _fail(self, error: BaseException, exchange: Exchange, call: Call) -> str:
         if not isinstance(error, MissionMatchError):
             if not exchange.is_active() and isinstance(error, grpc.RpcError):
                 exchange.set_code(grpc.StatusCode.CANCELLED)

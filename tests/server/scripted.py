@@ -36,6 +36,9 @@ class Scripted(screening_pb2_grpc.ScreeningServiceServicer):
                 time.sleep(float(seconds))
         return screening_pb2.ScreenCandidateResponse(sequence=ATTEMPTS[request.request_id])
 
+    def PreviewOrganisationModel(self, request, context):
+        raise SystemExit
+
 
 def shortcut(request, answer):
     """Its replies have a negative sequence."""

@@ -4,7 +4,7 @@ import grpc
 import pytest
 
 from missionmatch import MissionMatchError, Overloaded, Unavailable
-from missionmatch.scoring.v1.screening_pb2 import ScreenCandidateRequest
+from missionmatch.scoring.v1.screening_pb2 import PreviewOrganisationModelRequest, ScreenCandidateRequest
 from missionmatch_server.calls import LARGEST_SHORTCUT
 from tests.harness import eventually
 
@@ -97,3 +97,10 @@ def test_a_call_that_goes_wrong_is_answered_and_gives_back_its_place(start):
     with pytest.raises(MissionMatchError, match="The service failed"):
         server.call("panic", timeout=30)
     assert server.call("quick", timeout=30).sequence == BY_SHORTCUT
+
+
+def test_a_stream_that_panics_gives_back_its_share(start):
+    server, request = start(workers=2), PreviewOrganisationModelRequest(organisation="acme")
+    for _ in range(2):
+        with pytest.raises(MissionMatchError, match="The service failed"):
+            list(server.client.screening.PreviewOrganisationModel(request, timeout=30))
