@@ -1,9 +1,10 @@
 """From a TLS peer to a caller whose certificate still stands."""
 
 import time
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+
+import grpc
 
 from missionmatch.exceptions import AccessDenied, InvalidInput
 from missionmatch_server.identity import REVOKED_FILE, Identity, Role
@@ -24,8 +25,8 @@ class Callers:
             ) from None
         self._read_at = time.monotonic()
 
-    def identify(self, names: Sequence[bytes] | None) -> Identity:
-        caller = _identity(tuple(names or ()))
+    def identify(self, context: grpc.ServicerContext) -> Identity:
+        caller = _identity(tuple(context.peer_identities() or ()))
         if caller is None:
             raise AccessDenied(
                 "The certificate names no holder. Use one from `missionmatch certificate issue`."

@@ -7,35 +7,23 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, cast
 
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.message import DecodeError, Message
+from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
 from missionmatch.exceptions import InvalidInput, MissionMatchError, StorageFull
 from missionmatch.status import set_status
 from missionmatch_server.access import rule_for
 from missionmatch_server.callers import Callers
-from missionmatch_server.dispatch import Work
-from missionmatch_server.exchange import Exchange
 from missionmatch_server.expansion import check_expansion
 from missionmatch_server.identity import Identity
 from missionmatch_server.logs import log, log_fault
 from missionmatch_server.shares import Shares
 
 Observer = Callable[[str, str, float], None]
-Answer = Callable[[Message | Exception | None], None]
-Shortcut = Callable[[Any, Answer], None]
-"""A way to answer a small request without a worker. It runs on the dispatching thread, so it never waits.
-
-It raises, or sees that `Answer` is called once, from any thread: with the reply, with an error, or with None
-to leave the request to the servicer's method.
-"""
-
-LARGEST_SHORTCUT = 4_096  # Bytes of a request. All other calls wait while a shortcut runs.
 
 _PROCESS = secrets.token_hex(6)
 _NUMBERS = itertools.count(1)
@@ -48,7 +36,6 @@ class Call:
 
     caller: Identity
     request_id: str
-    started: float
     organisation: str = ""
     give_back: Callable[[], None] | None = None  # Its share, if it is a stream.
 
@@ -58,7 +45,7 @@ def current_call() -> Call:
 
 
 class GuardedMethod:
-    """One RPC. It takes bytes, so that access is checked before anything is decoded."""
+    """One RPC. Interceptors cannot see the peer, so the handler itself is wrapped."""
 
     def __init__(
         self,
@@ -68,10 +55,7 @@ class GuardedMethod:
         allow_demos: bool,
         observe: Observer | None,
         shares: Shares,
-        shortcut: Shortcut | None = None,
     ) -> None:
-        self.takes_stream = method.client_streaming
-        self._shortcut = shortcut
         self._shares = shares if method.client_streaming or method.server_streaming else None
         self._method = method
         self._name = f"{method.containing_service.name}/{method.name}"
@@ -82,46 +66,67 @@ class GuardedMethod:
         self._callers = callers
         self._observe = observe
 
-    def start(self, payload: bytes | None, exchange: Exchange, hand_over: Callable[[Work], None]) -> None:
-        if not self._shortcut or payload is None or len(payload) > LARGEST_SHORTCUT:
-            hand_over(partial(self._run, payload, exchange))
-            return
-        call = _new_call()
+    def handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
+        """With no codecs: gRPC would answer a malformed message with INTERNAL, before checking access."""
+        takes = "stream" if self._method.client_streaming else "unary"
+        gives = "stream" if self._method.server_streaming else "unary"
+        handler: grpc.RpcMethodHandler[Any, Any] = getattr(grpc, f"{takes}_{gives}_rpc_method_handler")(
+            self._replies if self._method.server_streaming else self._reply
+        )
+        return handler
 
-        def answer(outcome: Message | Exception | None) -> None:
-            if outcome is None:
-                hand_over(partial(self._run, payload, exchange))
-            elif isinstance(outcome, Exception):
-                self._finish(exchange, call, self._fail(outcome, exchange, call))
-            else:
-                self._finish(exchange, call, "OK", outcome.SerializeToString())
+    def pushing_handler(self) -> "grpc.RpcMethodHandler[Any, Any]":
+        """For a health watch, which is sent each change as it happens and holds no worker in between."""
 
+        def watch(
+            payload: bytes, context: grpc.ServicerContext, send: Callable[[bytes | None], None]
+        ) -> None:
+            started, call, code = time.perf_counter(), _new_call(), "OK"
+            try:
+                request = self._admitted(payload, context, call)
+                self._behaviour(request, context, lambda reply: send(reply and reply.SerializeToString()))
+                if call.give_back and context.add_callback(call.give_back):
+                    call.give_back = None
+            except Exception as error:
+                code = self._fail(error, context, call)
+                send(None)
+            self._finish(call, code, started)
+
+        watch.experimental_non_blocking = True  # type: ignore[attr-defined]
+        return grpc.unary_stream_rpc_method_handler(watch)
+
+    def _reply(self, payload: Any, context: grpc.ServicerContext) -> bytes:
+        started, call, code = time.perf_counter(), _new_call(), "OK"
         try:
-            self._shortcut(self._admitted(payload, exchange, call), answer)
-        except Exception as error:
-            answer(error)
+            reply: bytes = self._behaviour(
+                self._admitted(payload, context, call), context
+            ).SerializeToString()
+        except BaseException as error:  # A panic in an extension module is not an Exception.
+            reply, code = b"", self._fail(error, context, call)
+        self._finish(call, code, started)
+        return reply
 
-    def _run(self, payload: bytes | None, exchange: Exchange) -> None:
-        call, code, reply = _new_call(), "OK", None
+    def _replies(self, payload: Any, context: grpc.ServicerContext) -> Iterator[bytes]:
+        started, call, code = time.perf_counter(), _new_call(), "CANCELLED"
         try:
-            request = self._admitted(payload, exchange, call)
-            if not self._method.server_streaming:
-                reply = self._behaviour(request, exchange).SerializeToString()
-            elif not all(
-                exchange.send(each.SerializeToString()) for each in self._behaviour(request, exchange)
-            ):
-                raise grpc.RpcError
-        except BaseException as error:  # A panic too, or a stream's share would never be given back.
-            code = self._fail(error, exchange, call)
-        self._finish(exchange, call, code, reply)
+            for reply in self._behaviour(self._admitted(payload, context, call), context):
+                yield reply.SerializeToString()
+            code = "OK"
+        except GeneratorExit:
+            raise
+        except BaseException as error:
+            code = self._fail(error, context, call)
+        finally:
+            self._finish(call, code, started)
 
-    def _admitted(self, payload: bytes | None, exchange: Exchange, call: Call) -> Any:
+    def _admitted(self, payload: Any, context: grpc.ServicerContext, call: Call) -> Any:
         """The request, or the stream of them, once the caller may make it."""
-        call.caller = self._callers.identify(exchange.peer_identities())
+        call.caller = self._callers.identify(context)
         self._rule.admit(call.caller)
         if self._shares:
             call.give_back = self._shares.take(call.caller.holder)
-        first = next(exchange, None) if self.takes_stream else payload
+        streaming = self._method.client_streaming
+        first = next(payload, None) if streaming else payload
         if first is None:
             raise InvalidInput("The stream is empty. Send at least one message.")
         request = self._decoded(first)
@@ -130,18 +135,20 @@ class GuardedMethod:
         if self._rule.has_organisation:
             self._rule.admit_to(call.caller, request.organisation)
             call.organisation = request.organisation
-        return self._stream(request, exchange, call) if self.takes_stream else request
+        return self._stream(request, payload, context, call) if streaming else request
 
-    def _stream(self, first: Any, exchange: Exchange, call: Call) -> Iterator[Any]:
+    def _stream(
+        self, first: Any, rest: Iterator[bytes], context: grpc.ServicerContext, call: Call
+    ) -> Iterator[Any]:
         yield first
-        for payload in exchange:
+        for payload in rest:
             request = self._decoded(payload)
             if self._rule.has_organisation and request.organisation not in ("", call.organisation):
                 raise InvalidInput("differs from the first message's. Leave it empty.", field="organisation")
             yield request
         # gRPC can end the stream of a caller who has gone as if it were complete. It knows by the next read.
-        next(exchange, None)
-        if not exchange.is_active():
+        next(rest, None)
+        if not context.is_active():
             raise grpc.RpcError
 
     def _decoded(self, payload: bytes) -> Any:
@@ -154,10 +161,9 @@ class GuardedMethod:
                 f"The bytes are not a {name}. Encode it from the protos, with text in UTF-8."
             ) from None
 
-    def _fail(self, error: BaseException, exchange: Exchange, call: Call) -> str:
+    def _fail(self, error: BaseException, context: grpc.ServicerContext, call: Call) -> str:
         if not isinstance(error, MissionMatchError):
-            if not exchange.is_active() and isinstance(error, grpc.RpcError):
-                exchange.set_code(grpc.StatusCode.CANCELLED)
+            if not context.is_active() and isinstance(error, grpc.RpcError):
                 return "CANCELLED"
             log_fault("fault", error, method=self._name, request_id=call.request_id)
             if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -166,15 +172,11 @@ class GuardedMethod:
                 error = MissionMatchError(
                     f"The service failed. Its log has the fault, under {call.request_id}."
                 )
-        set_status(cast(grpc.ServicerContext, exchange), error)
+        set_status(context, error)
         return error.code
 
-    def _finish(self, exchange: Exchange, call: Call, code: str, reply: bytes | None = None) -> None:
-        self._report(call, code)
-        exchange.finish(reply)
-
-    def _report(self, call: Call, code: str) -> None:
-        seconds = time.perf_counter() - call.started
+    def _finish(self, call: Call, code: str, started: float) -> None:
+        seconds = time.perf_counter() - started
         if call.give_back:
             call.give_back()
         if self._observe:
@@ -192,31 +194,9 @@ class GuardedMethod:
             )
 
 
-class GuardedWatch(GuardedMethod):
-    """A health watch, which is sent each change as it happens and holds no worker in between."""
-
-    def _run(self, payload: bytes | None, exchange: Exchange) -> None:
-        def send(reply: Message | None) -> None:
-            if reply is None:
-                exchange.finish()
-            else:
-                exchange.send(reply.SerializeToString())
-
-        call = _new_call()
-        try:
-            self._behaviour(self._admitted(payload, exchange, call), exchange, send)
-        except Exception as error:
-            self._finish(exchange, call, self._fail(error, exchange, call))
-            return
-        if call.give_back:
-            exchange.add_callback(call.give_back)
-            call.give_back = None
-        self._report(call, "OK")
-
-
 _NOBODY = Identity("", None, frozenset())
 
 
 def _new_call() -> Call:
-    _thread.call = call = Call(_NOBODY, f"{_PROCESS}-{next(_NUMBERS)}", time.perf_counter())
+    _thread.call = call = Call(_NOBODY, f"{_PROCESS}-{next(_NUMBERS)}")
     return call

@@ -4,10 +4,10 @@ import os
 import signal
 import sys
 import threading
-import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import grpc
 from google.protobuf import descriptor_pool
@@ -21,8 +21,7 @@ from missionmatch.exceptions import InvalidInput, MissionMatchError
 from missionmatch.settings import Settings, variable
 from missionmatch_server import logs
 from missionmatch_server.callers import Callers
-from missionmatch_server.calls import GuardedMethod, GuardedWatch, Observer, Shortcut
-from missionmatch_server.dispatch import Dispatcher
+from missionmatch_server.calls import GuardedMethod, Observer
 from missionmatch_server.identity import Role
 from missionmatch_server.shares import Shares
 
@@ -47,7 +46,6 @@ class Endpoint:
     name: str
     servicer: object
     needs: Sequence["Database"] = ()
-    shortcuts: Mapping[str, Shortcut] = field(default_factory=dict)  # By the name of the method.
 
 
 def run(service: str, **commands: Callable[[Settings], None]) -> None:
@@ -90,9 +88,8 @@ def serve(settings: Settings, endpoints: Sequence[Endpoint], *, with_intake: boo
     while not stopping.wait(0.1):
         _report_health(checks, endpoints)
     checks.enter_graceful_shutdown()
-    latest = time.monotonic() + settings.shutdown_seconds
-    for stopped in [server.stop() for server in servers]:
-        stopped.wait(latest - time.monotonic())
+    for stopped in [server.stop(settings.shutdown_seconds) for server in servers]:
+        stopped.wait()
     logs.log("info", "stopped")
     os._exit(0)  # A handler that outlived the grace period would otherwise hold the process for ever.
 
@@ -103,30 +100,33 @@ def _listening(
     only: Role | None,
     endpoints: Sequence[Endpoint],
     observe: Observer | None,
-) -> tuple[Dispatcher, str]:
+) -> tuple[grpc.Server, str]:
     folder, listen = credentials_folder(settings), getattr(settings, setting)
     credentials, callers = Credentials.from_folder(folder), Callers(folder, only)
+    server: Any = grpc.server(
+        ThreadPoolExecutor(settings.workers), options=_OPTIONS, maximum_concurrent_rpcs=settings.max_calls
+    )
     # A quarter of the workers is always left for single calls, health checks among them.
     streams = Shares("streams", each=settings.workers // 2, in_all=settings.workers * 3 // 4)
     watches = Shares("health watches", each=_MOST_WATCHES // 2, in_all=_MOST_WATCHES)
-    methods = {}
     for endpoint in endpoints:
+        handlers = {}
         for method in descriptor_pool.Default().FindServiceByName(endpoint.name).methods:
             is_watch = endpoint.name == health.SERVICE_NAME and method.server_streaming
-            guard, shares = (GuardedWatch, watches) if is_watch else (GuardedMethod, streams)
-            shortcut = endpoint.shortcuts.get(method.name)
-            methods[f"/{endpoint.name}/{method.name}"] = guard(
-                method, endpoint.servicer, callers, settings.allow_demos, observe, shares, shortcut
-            )
-    server = Dispatcher(methods, _OPTIONS, settings.workers, settings.max_calls)
+            shares = watches if is_watch else streams
+            guarded = GuardedMethod(method, endpoint.servicer, callers, settings.allow_demos, observe, shares)
+            handlers[method.name] = guarded.pushing_handler() if is_watch else guarded.handler()
+        server.add_registered_method_handlers(endpoint.name, handlers)
     tls = grpc.ssl_server_credentials(
         [(credentials.key, credentials.certificate)], credentials.authority, require_client_auth=True
     )
-    if not (port := server.listen(listen, tls)):
+    try:
+        port = server.add_secure_port(listen, tls)
+    except RuntimeError:
         raise InvalidInput(
             f"cannot listen on {listen}. Free the port or choose another, and check the certificate.",
             field=variable(setting),
-        )
+        ) from None
     return server, f"{listen.rpartition(':')[0]}:{port}"
 
 

@@ -43,19 +43,6 @@ def test_a_full_disk_at_any_step_gives_an_error_and_no_damage(acme, owner, table
     assert acme.verify(head).intact
 
 
-def test_a_screening_that_holds_no_worker_is_answered_only_after_its_commit(acme, owner, replicas):
-    one = Organisation(acme.name, replicas[0])
-    head = [one.screen("ann") for _ in range(2)][-1].receipt.head
-
-    with failing(owner, "requests", acme.name, "RAISE disk_full", at_commit=True), pytest.raises(StorageFull):
-        one.screen("bob", request_id="once")
-
-    assert acme.verify().head == head
-    first = one.screen("bob", request_id="once")
-    assert first.receipt.entries == 2
-    assert one.screen("bob", request_id="once") == first
-
-
 def test_an_erasure_that_fails_part_of_the_way_leaves_no_entry(acme, owner):
     head = acme.screen("ann").receipt.head
 
@@ -66,14 +53,9 @@ def test_an_erasure_that_fails_part_of_the_way_leaves_no_entry(acme, owner):
     assert (verdict.head, verdict.erased_bodies) == (head, 0)
 
 
-@pytest.mark.parametrize("earlier", [0, 2])  # Once its model is remembered, its calls hold no worker.
-def test_a_locked_organisation_sheds_its_callers_and_holds_back_no_other(
-    acme, owner, replicas, settings, earlier
-):
+def test_a_locked_organisation_sheds_its_callers_and_holds_back_no_other(acme, owner, replicas, settings):
     stuck, other = (Organisation(name, replicas[0]) for name in (acme.name, f"{acme.name}-other"))
     callers = settings.workers + 8
-    for _ in range(earlier):
-        stuck.screen("early")
 
     with ThreadPoolExecutor(callers) as threads, owner.transaction():
         owner.execute("SELECT lock_chain(%s)", [stuck.name])
@@ -84,7 +66,7 @@ def test_a_locked_organisation_sheds_its_callers_and_holds_back_no_other(
         assert not all(call.done() for call in calls)
 
     served = {call.result().result.candidate_id for call in calls if not call.exception()}
-    assert served == {each["candidate_id"] for each in acme.payloads("aedt.score.served")[earlier:]}
+    assert served == {each["candidate_id"] for each in acme.payloads("aedt.score.served")}
     assert len(served) >= settings.workers // 4
 
 

@@ -70,22 +70,8 @@ def test_migration_registers_the_models_numbers(acme, owner):
     )
 
 
-def test_a_replica_that_remembers_a_model_follows_a_move_and_repeats_the_first_answer(acme, replicas):
-    one = Organisation(acme.name, replicas[0])
-    first = [one.screen("ann", request_id=id) for id in "abc"][-1]
-
-    acme.call("SetOrganisationModel", model_version="1.3.0")
-
-    assert one.screen("bob").result.model_version == "1.3.0" != first.result.model_version
-    assert one.screen("ann", request_id="c") == first
-
-
-@pytest.mark.parametrize("padding", [[], ["x" * 150] * 40], ids=["by shortcut", "by worker"])
-def test_a_replica_that_remembers_a_model_takes_what_only_the_new_one_can_score(acme, replicas, padding):
-    one, graduate = (
-        Organisation(acme.name, replicas[0]),
-        person("bob", degree="DEGREE_MASTER", agencies=padding),
-    )
+def test_a_replica_that_remembers_a_model_takes_what_only_the_new_one_can_score(acme, replicas):
+    one, graduate = Organisation(acme.name, replicas[0]), person("bob", degree="DEGREE_MASTER")
     acme.call("SetOrganisationModel", model_version="1.3.0")
     with pytest.raises(InvalidInput, match="This model cannot score it"):
         one.screen(graduate)

@@ -1,7 +1,6 @@
 """A real server process in the shared frame, whose handlers do what the request's candidate id tells them."""
 
 import sys
-import threading
 import time
 from collections import Counter
 
@@ -26,11 +25,6 @@ class Scripted(screening_pb2_grpc.ScreeningServiceServicer):
                 )
             case ["away", times] if ATTEMPTS[request.request_id] <= int(times):
                 raise Unavailable("The database is away.")
-            case ["outlive"]:
-                while context.is_active():
-                    time.sleep(0.01)
-                time.sleep(0.2)
-                context.add_callback(lambda: print("ended", file=sys.stderr, flush=True))
             case ["sleep", seconds]:
                 print("sleeping", file=sys.stderr, flush=True)
                 time.sleep(float(seconds))
@@ -40,26 +34,6 @@ class Scripted(screening_pb2_grpc.ScreeningServiceServicer):
         raise SystemExit
 
 
-def shortcut(request, answer):
-    """Its replies have a negative sequence."""
-    reply = screening_pb2.ScreenCandidateResponse(sequence=-1)
-    match request.candidate.id.split():
-        case ["quick"]:
-            answer(reply)
-        case ["quick", "crash", secret]:
-            raise KeyError(secret)
-        case ["quick", "sleep", seconds]:
-            print("sleeping", file=sys.stderr, flush=True)
-            time.sleep(float(seconds))
-            answer(reply)
-        case ["later", seconds]:
-            print("holding", file=sys.stderr, flush=True)
-            threading.Timer(float(seconds), answer, [reply]).start()
-        case _:
-            answer(None)
-
-
 if __name__ == "__main__":
-    name = "missionmatch.scoring.v1.ScreeningService"
-    endpoint = serving.Endpoint(name, Scripted(), shortcuts={"ScreenCandidate": shortcut})
+    endpoint = serving.Endpoint("missionmatch.scoring.v1.ScreeningService", Scripted())
     serving.run("scoring", serve=lambda settings: serving.serve(settings, [endpoint]))

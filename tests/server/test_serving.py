@@ -1,7 +1,10 @@
 import json
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from types import SimpleNamespace
 from urllib.request import ProxyHandler, build_opener
 
 import grpc
@@ -12,21 +15,58 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from missionmatch import (
     AccessDenied,
+    Client,
+    Credentials,
     InvalidInput,
     MissionMatchError,
     Overloaded,
     Unavailable,
 )
-from missionmatch.scoring.v1.screening_pb2 import ScreenCandidateRequest
-from missionmatch_cli.stack import ports
-from tests.harness import eventually
+from missionmatch.channel import open_channel
+from missionmatch.scoring.v1.screening_pb2 import PreviewOrganisationModelRequest, ScreenCandidateRequest
+from missionmatch_cli.stack import ports, services
+from missionmatch_cli.stack.keyring import Keyring
+from tests.harness import ROOT, eventually
 
 
-@pytest.mark.parametrize("script", ["crash", "quick crash"])
-def test_a_faults_text_reaches_neither_the_caller_nor_the_log(start, script):
+@pytest.fixture
+def start(tmp_path):
+    keyring, log = Keyring(tmp_path), tmp_path / "log"
+    keyring.complete(["platform"])
+
+    def start(retry_for=0, **settings):
+        environment = services.environment(credentials=tmp_path / "scoring", listen="127.0.0.1:0", **settings)
+        command = [sys.executable, "-m", "tests.server.scripted", "serve"]
+        errors = running.enter_context(log.open("w"))
+        process = subprocess.Popen(
+            command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, stderr=errors, text=True
+        )
+        running.enter_context(process)
+        running.callback(process.kill)
+        address = process.stdout.readline().strip()
+        client = Client(Credentials.from_folder(tmp_path / "platform"), scoring=address, retry_for=retry_for)
+        running.enter_context(client)
+
+        def channel(holder="platform"):
+            credentials = Credentials.from_folder(tmp_path / holder)
+            return running.enter_context(open_channel("scoring", address, credentials))
+
+        def call(script, timeout=None, **fields):
+            request = ScreenCandidateRequest(organisation="acme", candidate={"id": script}, **fields)
+            return client.screening.ScreenCandidate(request, timeout=timeout)
+
+        return SimpleNamespace(
+            call=call, process=process, log=log, keyring=keyring, client=client, channel=channel
+        )
+
+    with ExitStack() as running:
+        yield start
+
+
+def test_a_faults_text_reaches_neither_the_caller_nor_the_log(start):
     server = start()
     with pytest.raises(MissionMatchError) as failure:
-        server.call(f"{script} zq-marked", request_id="r-17")
+        server.call("crash zq-marked", request_id="r-17")
     lines = [json.loads(line) for line in server.log.read_text().splitlines()]
     assert (failure.value.code, "r-17" in str(failure.value)) == ("INTERNAL", True)
     assert [(line["event"], line.get("error")) for line in lines if line.get("request_id") == "r-17"] == [
@@ -34,6 +74,15 @@ def test_a_faults_text_reaches_neither_the_caller_nor_the_log(start, script):
         ("call", None),
     ]
     assert "zq-marked" not in server.log.read_text() + str(failure.value)
+
+
+def test_a_handler_that_panics_is_answered_and_gives_back_its_share(start):
+    server, request = start(workers=2), PreviewOrganisationModelRequest(organisation="acme")
+    for _ in range(2):
+        with pytest.raises(MissionMatchError, match="The service failed"):
+            server.call("panic", timeout=5)
+        with pytest.raises(MissionMatchError, match="The service failed"):
+            list(server.client.screening.PreviewOrganisationModel(request, timeout=5))
 
 
 def test_a_long_list_of_problems_keeps_its_status_and_says_how_many_were_cut(start):

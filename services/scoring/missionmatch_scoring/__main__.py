@@ -16,9 +16,7 @@ from missionmatch_server.serving import Endpoint
 
 def serve(settings: Settings) -> None:
     scorers = Scorers(load_models(), settings, partial(_load_matcher, settings=settings))
-    scoring = ScoringService(scorers)
-    shortcuts = {"ScoreCandidate": scoring.score_at_once}
-    endpoints = [Endpoint("missionmatch.scoring.v1.ScoringService", scoring, shortcuts=shortcuts)]
+    endpoints = [Endpoint("missionmatch.scoring.v1.ScoringService", ScoringService(scorers))]
     if settings.records_database:
         endpoints += _recording_endpoints(settings, scorers)
     # The vocabulary lives as long as the process, and a batch makes many objects and no cycles. Left to its
@@ -46,10 +44,12 @@ def _recording_endpoints(settings: Settings, scorers: Scorers) -> list[Endpoint]
     newest.revision.read_profile(Candidate("", skills=["Wrote Python for a small team"]), newest.model)
     database = open_records(settings)
     writer = Writer(database, most_stuck=max(1, settings.workers // 4))
-    screening = ScreeningService(database, writer, scorers)
-    shortcuts = {"ScreenCandidate": screening.screen_at_once}
     return [
-        Endpoint("missionmatch.scoring.v1.ScreeningService", screening, [database], shortcuts),
+        Endpoint(
+            "missionmatch.scoring.v1.ScreeningService",
+            ScreeningService(database, writer, scorers),
+            [database],
+        ),
         Endpoint(
             "missionmatch.scoring.v1.RecordService", RecordService(database, writer, scorers), [database]
         ),

@@ -32,13 +32,6 @@ class OrganisationModels:
             self._settings[organisation] = setting
         return setting
 
-    def at_hand(self, organisation: str) -> tuple[ModelSetting, Scorer] | None:
-        """The remembered setting and its scorer, if they need neither a query nor the semantic matcher."""
-        setting = self._settings.get(organisation)
-        if setting is None or setting.semantic or (setting.version, setting.digest) not in self._agreed:
-            return None
-        return setting, self._scorers.get(setting.version)
-
     def scorer(self, setting: ModelSetting) -> Scorer:
         """Refuses a model unless the chain, this service and aedt_model_versions agree on its digest."""
         if (setting.version, setting.digest) not in self._agreed:

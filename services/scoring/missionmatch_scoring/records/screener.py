@@ -27,7 +27,7 @@ from missionmatch_scoring.records.profiles import (
 from missionmatch_scoring.records.revisions import refuse_closed, revise_requirement
 from missionmatch_scoring.records.state import ChainState, ModelSetting, Revision
 from missionmatch_scoring.records.words import BANDS, COMPONENTS, GATES, ORIGINS
-from missionmatch_scoring.records.writer import Outcome, Writer
+from missionmatch_scoring.records.writer import Writer
 from missionmatch_scoring.scorer import Scorer
 from missionmatch_server.database import Database
 
@@ -95,48 +95,11 @@ class Screener:
                 if self._models.setting(request.organisation, fresh=True) == setting:
                     raise
                 continue
-            sequences = _sequences(appended)
+            sequences = [facts["sequence"] for facts in appended.of_kind(Kind.SCORE_SERVED)]
             if appended.repeated:
                 return Served(self._explanations(request.organisation, sequences), sequences, appended)
             return Served([each.score for each in scored], sequences, appended)
         raise Overloaded("The record kept changing while this was being scored. Try again.")
-
-    def screen_at_once(
-        self,
-        request: Request,
-        evaluate: Callable[[Scorer], Sequence[Scored]],
-        origin: Origin.ValueType,
-        assumed: Sequence[str],
-        then: Callable[[Served | Exception | None], None],
-    ) -> None:
-        """The usual case of `screen`, without waiting. `then` hears once the scores are on disk.
-
-        It gets None if nothing was written and `screen` must answer: the model is not at hand, refuses the
-        input or has been changed, or the request is a repeat.
-        """
-        if not (at_hand := self._models.at_hand(request.organisation)):
-            then(None)
-            return
-        setting, scorer = at_hand
-        try:
-            scored = evaluate(scorer)
-        except InvalidInput:
-            then(None)
-            return
-
-        def written(outcome: Outcome) -> None:
-            if isinstance(outcome, Exception):
-                then(None if isinstance(outcome, _Stale | StateConflict) else outcome)
-            elif outcome.repeated:
-                then(None)
-            else:
-                try:
-                    then(Served([each.score for each in scored], _sequences(outcome), outcome))
-                except Exception as fault:  # On this thread, raising it would leave the caller unanswered.
-                    then(fault)
-
-        screening = _Screening(scored, setting, origin, assumed, (), False, False)
-        self._writer.submit(screening.write(request, ()), written)
 
     def _explanations(self, organisation: str, sequences: list[int]) -> list[Score]:
         wanted = {"organisation": organisation, "sequences": sequences}
@@ -145,10 +108,6 @@ class Screener:
         if len(rows) < len(sequences):
             raise answer_erased()
         return [Score.FromString(content) for (content,) in rows]
-
-
-def _sequences(appended: Appended) -> list[int]:
-    return [facts["sequence"] for facts in appended.of_kind(Kind.SCORE_SERVED)]
 
 
 def summarise(score: Score) -> Facts:

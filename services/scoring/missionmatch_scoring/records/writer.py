@@ -1,42 +1,34 @@
 """Group commit: writes that arrive while an organisation's transaction is open share its next one.
 
-Each organisation has its own line and uses one connection at a time, so none waits for another. While a line
-has writes, one thread commits them, group after group. A write that waits in line needs no thread of its own.
+Each organisation has its own line and uses one connection at a time, so none waits for another. The first
+caller in a line commits for those behind it, and then wakes the next. There is no thread of its own to fail.
 """
 
 import copy
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from queue import SimpleQueue
 
 from missionmatch.exceptions import MissionMatchError, Overloaded
 from missionmatch_scoring.records.commit import Appended, Write, commit
 from missionmatch_server.database import Database
-from missionmatch_server.logs import log_fault
 
 GROUP_CANDIDATES = 2_000  # Bounds a transaction's memory, and how long other replicas wait for the chain.
 STUCK_SECONDS = 1.0
 
-_MOST_THREADS = 100_000  # In effect no limit: a line has at most two, and the server limits calls.
 
-Outcome = Appended | Exception
-
-
-@dataclass(slots=True)
 class _Waiter:
-    write: Write
-    then: Callable[[Outcome], None]
-    taken: bool = False
+    def __init__(self, write: Write) -> None:
+        self.write = write
+        self.taken = False
+        self.outcome: Appended | Exception | None = None
+        self.woken = threading.Lock()  # A bare lock is several times cheaper than an Event.
+        self.woken.acquire()
 
 
 class _Line(deque[_Waiter]):
     def __init__(self) -> None:
         self.moved_at = time.monotonic()
-        self.watched = False
 
     def is_stuck(self) -> bool:
         return time.monotonic() - self.moved_at >= STUCK_SECONDS
@@ -44,53 +36,38 @@ class _Line(deque[_Waiter]):
 
 class Writer:
     def __init__(self, database: Database, most_stuck: int) -> None:
-        """A line that is stuck keeps `most_stuck` callers and sheds the rest, whose places others need."""
+        """A line that is stuck keeps `most_stuck` callers and sheds the rest, whose threads others need."""
         self._database = database
         self._most_stuck = most_stuck
         self._lines: dict[str, _Line] = {}
         self._guard = threading.Lock()
-        self._threads = ThreadPoolExecutor(_MOST_THREADS, "writer")
 
     def write(self, write: Write) -> Appended:
         """Return once the write is on disk."""
-        outcomes: SimpleQueue[Outcome] = SimpleQueue()
-        self.submit(write, outcomes.put)
-        if isinstance(outcome := outcomes.get(), Exception):
-            raise outcome
-        return outcome
-
-    def submit(self, write: Write, then: Callable[[Outcome], None]) -> None:
-        """Return at once. `then` hears, on the line's thread, when the write is on disk or has failed."""
-        organisation = write.request.organisation
+        waiter, organisation = _Waiter(write), write.request.organisation
         with self._guard:
-            line = self._lines.get(organisation)
-            if line is None:
-                line = _Line()
-                self._threads.submit(self._drain, organisation, line)
-                self._lines[organisation] = line
-            elif len(line) >= self._most_stuck:
-                if line.is_stuck():
+            line = self._lines.get(organisation) or self._lines.setdefault(organisation, _Line())
+            if len(line) >= self._most_stuck and line.is_stuck():
+                raise _shed()
+            line.append(waiter)
+            first = len(line) == 1
+        if not first:
+            self._wait(line, waiter)
+        if waiter.outcome is None:
+            self._lead(organisation, line)
+        if isinstance(waiter.outcome, Exception):
+            raise waiter.outcome
+        assert waiter.outcome is not None
+        return waiter.outcome
+
+    def _wait(self, line: _Line, waiter: _Waiter) -> None:
+        while not waiter.woken.acquire(timeout=STUCK_SECONDS):
+            with self._guard:
+                if not waiter.taken and line.is_stuck() and line.index(waiter) >= self._most_stuck:
+                    line.remove(waiter)
                     raise _shed()
-                if not line.watched:
-                    self._threads.submit(self._shed_when_stuck, line)
-                    line.watched = True
-            line.append(_Waiter(write, then))
 
-    def _drain(self, organisation: str, line: _Line) -> None:
-        while True:
-            with self._guard:
-                if not line:
-                    del self._lines[organisation]
-                    return
-            answers = self._commit_group(organisation, line)
-            with self._guard:
-                for _ in answers:
-                    line.popleft()
-                line.moved_at = time.monotonic()
-            for waiter, outcome in answers:
-                _tell(waiter, outcome)
-
-    def _commit_group(self, organisation: str, line: _Line) -> list[tuple[_Waiter, Outcome]]:
+    def _lead(self, organisation: str, line: _Line) -> None:
         group: list[_Waiter] = []
 
         def take_group() -> list[Write]:
@@ -100,32 +77,23 @@ class Writer:
 
         try:
             outcomes = commit(self._database, organisation, take_group)
-            return list(zip(group, outcomes, strict=True))
+            for waiter, outcome in zip(group, outcomes, strict=True):
+                waiter.outcome = outcome
         except Exception as failure:
             if not group:
                 take_group()
-            ours = isinstance(failure, MissionMatchError)
-            return [(waiter, copy.copy(failure) if ours else failure) for waiter in group]
-
-    def _shed_when_stuck(self, line: _Line) -> None:
-        while True:
-            time.sleep(STUCK_SECONDS / 4)
-            shed = []
-            with self._guard:
-                while len(line) > self._most_stuck and line.is_stuck() and not line[-1].taken:
-                    shed.append(line.pop())
-                long = line.watched = len(line) > self._most_stuck
-            for waiter in shed:
-                _tell(waiter, _shed())
-            if not long:
-                return
-
-
-def _tell(waiter: _Waiter, outcome: Outcome) -> None:
-    try:
-        waiter.then(outcome)
-    except Exception as error:  # The rest of the line must still be served.
-        log_fault("fault", error, request_id=waiter.write.request.id)
+            for waiter in group:
+                waiter.outcome = copy.copy(failure) if isinstance(failure, MissionMatchError) else failure
+        with self._guard:
+            for _ in group:
+                line.popleft()
+            line.moved_at = time.monotonic()
+            if line:
+                line[0].woken.release()
+            else:
+                del self._lines[organisation]
+        for waiter in group[1:]:
+            waiter.woken.release()
 
 
 def _next_group(line: _Line) -> list[_Waiter]:

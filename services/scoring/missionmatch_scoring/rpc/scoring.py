@@ -7,7 +7,6 @@ from missionmatch_scoring.scorer import Scorers
 from missionmatch_scoring.wire import descriptions, readings
 from missionmatch_scoring.wire.checks import LONGEST_SENTENCE, check_batch, check_terms
 from missionmatch_scoring.wire.clearances import resolve_clearances
-from missionmatch_server.calls import Answer
 
 
 class ScoringService(scoring_pb2_grpc.ScoringServiceServicer):
@@ -17,13 +16,6 @@ class ScoringService(scoring_pb2_grpc.ScoringServiceServicer):
     def ScoreCandidate(
         self, request: scoring_pb2.ScoreCandidateRequest, context: grpc.ServicerContext
     ) -> scoring_pb2.ScoreCandidateResponse:
-        return self._score(request)
-
-    def score_at_once(self, request: scoring_pb2.ScoreCandidateRequest, answer: Answer) -> None:
-        """ScoreCandidate's shortcut. The semantic matcher may have to load, so it is left to a worker."""
-        answer(None if request.semantic else self._score(request))
-
-    def _score(self, request: scoring_pb2.ScoreCandidateRequest) -> scoring_pb2.ScoreCandidateResponse:
         scorer = self._scorers.get(request.model_version, request.semantic)
         response = scoring_pb2.ScoreCandidateResponse()
         scorer.score(request.candidate, request.requirement, into=response.result, as_of=request.as_of)

@@ -1,6 +1,6 @@
 """ScreeningService: checks a request, hands it to the record, and makes the reply from what was appended."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import grpc
@@ -12,11 +12,10 @@ from missionmatch.scoring.v1.scoring_pb2 import Pair
 from missionmatch.scoring.v1.screening_pb2_grpc import ScreeningServiceServicer
 from missionmatch.scoring.v1.types_pb2 import Candidate
 from missionmatch_scoring.records import pool, revisions
-from missionmatch_scoring.records.commit import Request
 from missionmatch_scoring.records.model_setting import OrganisationModels
 from missionmatch_scoring.records.profiles import erased_from_pool
 from missionmatch_scoring.records.queries.preview import band_changes
-from missionmatch_scoring.records.screener import Scored, Screener, Served
+from missionmatch_scoring.records.screener import Scored, Screener
 from missionmatch_scoring.records.state import ModelSetting
 from missionmatch_scoring.records.writer import Writer
 from missionmatch_scoring.rpc.lookups import Lookups
@@ -24,7 +23,6 @@ from missionmatch_scoring.rpc.ranking import Rankings
 from missionmatch_scoring.rpc.selection import Selections
 from missionmatch_scoring.rpc.writes import WriteChecks, profile_fields, receipt_of, write_receipt
 from missionmatch_scoring.scorer import Scorer, Scorers
-from missionmatch_server.calls import Answer
 from missionmatch_server.database import Database
 
 Context = grpc.ServicerContext
@@ -44,21 +42,6 @@ class ScreeningService(ScreeningServiceServicer):
     def ScreenCandidate(
         self, request: pb.ScreenCandidateRequest, context: Context
     ) -> pb.ScreenCandidateResponse:
-        accepted, evaluate, assumed = self._one_pair(request)
-        return _screened(self._screener.screen(accepted, evaluate, request.origin, assumed))
-
-    def screen_at_once(self, request: pb.ScreenCandidateRequest, answer: Answer) -> None:
-        """ScreenCandidate's shortcut."""
-
-        def then(served: Served | Exception | None) -> None:
-            answer(_screened(served) if isinstance(served, Served) else served)
-
-        accepted, evaluate, assumed = self._one_pair(request)
-        self._screener.screen_at_once(accepted, evaluate, request.origin, assumed, then)
-
-    def _one_pair(
-        self, request: pb.ScreenCandidateRequest
-    ) -> tuple[Request, Callable[[Scorer], list[Scored]], list[str]]:
         checks = WriteChecks(request, self._limits)
         candidate, requirement = request.candidate, request.requirement
         checks.origin(request.origin)
@@ -69,7 +52,10 @@ class ScreeningService(ScreeningServiceServicer):
             score = scorer.score(candidate, requirement, as_of=request.as_of)
             return [Scored(candidate.SerializeToString(), requirement.SerializeToString(), score)]
 
-        return checks.accept(), evaluate, assumed
+        served = self._screener.screen(checks.accept(), evaluate, request.origin, assumed)
+        reply = pb.ScreenCandidateResponse(result=served.scores[0], sequence=served.sequences[0])
+        write_receipt(reply.receipt, served.appended)
+        return reply
 
     def BatchScreenCandidates(
         self, request: pb.BatchScreenCandidatesRequest, context: Context
@@ -247,12 +233,6 @@ class ScreeningService(ScreeningServiceServicer):
             if candidate.id in erased:
                 candidate.CopyFrom(Candidate(id=candidate.id))
         return erased
-
-
-def _screened(served: Served) -> pb.ScreenCandidateResponse:
-    reply = pb.ScreenCandidateResponse(result=served.scores[0], sequence=served.sequences[0])
-    write_receipt(reply.receipt, served.appended)
-    return reply
 
 
 def _contents(checks: WriteChecks, pairs: Sequence[Pair]) -> list[tuple[bytes, bytes]]:
