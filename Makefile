@@ -4,6 +4,8 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 INSTALLED := .venv/.installed
 
+unexport PYTHONDONTWRITEBYTECODE # Or each process that a test starts would compile the project again.
+
 .DEFAULT_GOAL := help
 .PHONY: help install demo eval test test-packaging lint format stubs reference promises dist lock
 

@@ -1,17 +1,18 @@
 import hashlib
 import json
 import shutil
+import tomllib
 from collections import Counter
 
 import pytest
 
 from missionmatch.eval.v1 import eval_pb2 as pb
 from missionmatch.exceptions import InvalidInput
+from missionmatch.jsonform import to_dict
 from missionmatch_cli.accuracy.benchmark_text import render_benchmark_briefly
 from missionmatch_cli.accuracy.rates import rate_text
 from missionmatch_cli.output import console
-from missionmatch_eval.built_in import TESTDATA, check_counts, load_sets
-from missionmatch_eval.documents import read_piles
+from missionmatch_eval.built_in import TESTDATA, load_sets
 
 
 @pytest.fixture(scope="module", params=["1.3.0", "2.0.0"])
@@ -62,15 +63,29 @@ def test_each_lane_has_all_three_bands_and_each_label_a_rationale():
         assert all(fixture.expected.rationale for fixture in lane.fixtures)
 
 
-def test_the_sealed_set_is_whole_and_nothing_scores_it(evaluator):
-    """Only counts are asserted, so that a failure shows nobody a case."""
-    resumes = [(pile, each) for pile in read_piles(TESTDATA / "v2.0.0-unseen") for each in pile["resumes"]]
-    check_counts(Counter(pile["lane"] for pile, _ in resumes), TESTDATA / "v2.0.0-unseen")
-    sound = sum(set(each["lacks"]) <= set(pile["required_skills"]) for pile, each in resumes)
-    count = len(resumes)
-    assert sound == count >= 100
-    with pytest.raises(InvalidInput, match='no set "unseen"'):
-        evaluator.RunBenchmark(pb.RunBenchmarkRequest(selection={"sets": ["unseen"]}))
+def test_the_sets_of_documents_have_the_inputs_and_labels_that_they_were_released_with():
+    piles = [tomllib.loads(path.read_text("utf-8")) for path in sorted(TESTDATA.glob("v2.0.0-*/*.toml"))]
+    assert (
+        hashlib.sha256(json.dumps(piles, default=str).encode()).hexdigest()
+        == "098749965109a7d569afd2521bc9bd2419643fd385a75d4cd9ca83fee6a2827c"
+    )
+
+
+def test_the_headline_figures_are_the_frozen_models_own(evaluator):
+    first = json.loads((TESTDATA / "v2.0.0-unseen" / "first-score.json").read_bytes())
+    run = evaluator.RunBenchmark(
+        pb.RunBenchmarkRequest(selection={"sets": ["unseen"]}, model_version="2.0.0")
+    )
+    assert run.model_digest == first["model_digest"]
+    assert to_dict(run.sets[0])["matrix"] == first["report"]["matrix"]
+
+
+def test_a_sealed_set_is_not_loaded(tmp_path):
+    folder = shutil.copytree(TESTDATA / "v2.0.0-unseen", tmp_path / "next")
+    assert len(load_sets(tmp_path)) == 1
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"sealed": True}))
+    assert load_sets(tmp_path) == []
 
 
 def test_the_first_model_is_not_measured_on_documents(evaluator):

@@ -17,6 +17,10 @@ DIGESTS = {
         "35fc78b9f0ac7017aa48751ec7b87408c23301b82eabef58f1bf6fe306a15e1e",
         "a122b8c3f0fdb82aa5b0d5b1643fc337bf9cc8470f7e29d565f37c264203cecd",
     ),
+    "2.0.0": (
+        "dd8b2116db8306c495ea8fab8eef5ff8ed164a0e96764b5acded80978fa9bbfe",
+        "ba5a0039868f19834ad88e6154fbbb29b0c6c435428e1e678f90b2fe117c10ca",
+    ),
 }
 
 
