@@ -69,6 +69,7 @@ def make(folder, stack):
     shutil.copy(stack.home.path / "screenings.sqlite", folder)
     run("backup", "backup")
     (folder / "backup" / "keys.tar").unlink()
+    shutil.copytree(stack.home.path / "ledger", folder / "ledger")
 
 
 def _write_every_kind_of_entry(folder, stack, run):
@@ -91,6 +92,7 @@ def _write_every_kind_of_entry(folder, stack, run):
     run("close", "all-source-analyst", *ORG)
     run("eeo", "import", ROOT / "examples" / "self-identification.csv", *ORG)
     run("eeo", "identify", "C-011", "--consent-version", "1", "--gender", "female", "--race", "asian", *ORG)
+    run("eeo", "identify", "C-002", "--consent-version", "1", "--veteran", "--40-or-over", *ORG)
     run("eeo", "withdraw", "C-003", *ORG)
     entries = run("log", "history", "C-005", *ORG, "--json").json["entries"]
     evaluation = next(entry["sequence"] for entry in entries if entry["evaluation"])
