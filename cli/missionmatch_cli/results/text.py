@@ -117,7 +117,9 @@ def _reason(score: types_pb2.Score) -> Text:
     """A Green's missing preferences, a Yellow's gaps, or what stopped a Red."""
     if not score.gaps:
         lacking = "; ".join(term for part in score.components for term in part.missing)
-        return Text(plain("Meets every condition." + (f" Lacks preferred: {lacking}." if lacking else "")))
+        return Text(
+            plain("Meets every scored condition." + (f" Lacks preferred: {lacking}." if lacking else ""))
+        )
     lines = gap_lines(score)
     stops = sum(gap.gate == types_pb2.GATE_STOP for gap in score.gaps)
     if stops and len(lines) > 1:

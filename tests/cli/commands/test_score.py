@@ -72,6 +72,7 @@ def test_the_text_says_who_to_call_and_why(cli):
     [line] = [line for line in text.splitlines() if "Candidate 003" in line]
     assert "Yellow" in line and "Confirm: Has a polygraph of unstated type" in line
     assert "Check by hand: US citizenship" in text and "And 4 more" in text
+    assert "Meets every scored condition." in text
 
 
 def test_explain_gives_each_components_weight_credit_and_matches(cli):

@@ -106,6 +106,7 @@ def test_it_opens_with_how_the_posting_was_read_and_says_that_nothing_was_record
     asked = words(shortlist.root.find(".//dl"))
     assert "Terraform or CloudFormation Experience with Terraform or CloudFormation" in asked
     assert "Check by handU.S. citizenship" in asked
+    assert "Meets every scored requirement." in shortlist.text
     assert "as of 2026-12-01" in shortlist.text
     assert "Nothing was recorded." in shortlist.text
 

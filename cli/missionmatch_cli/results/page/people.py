@@ -83,7 +83,7 @@ def person(
         band=band_name(score.band),
         total=score.total,
         reasons=[veil(text) for text in _reasons(score)]
-        or ["Meets every requirement." if is_complete else "Has no gap."],
+        or ["Meets every scored requirement." if is_complete else "Has no gap."],
         arithmetic=f"{score.points} points. {score.summary}" * (score.points != score.total),
         rows=[
             Row(each.criterion, each.mark, veil(each.detail), [quoted(one) for one in each.quotes])
