@@ -5,7 +5,7 @@ import random
 import pytest
 
 from missionmatch.exceptions import StateConflict
-from missionmatch_scoring.ranking import pools as pools_module
+from missionmatch_scoring import erasures
 from missionmatch_scoring.ranking.index import saved
 from missionmatch_scoring.ranking.index.segment import encode
 from missionmatch_scoring.records import custody
@@ -163,7 +163,7 @@ def test_someone_erased_while_a_segment_is_being_saved_is_not_saved(acme, pools,
 
 @pytest.mark.parametrize("left_first", [False, True])
 def test_a_replica_that_is_asked_nothing_more_forgets_the_erased(acme, replica, monkeypatch, left_first):
-    monkeypatch.setattr(pools_module, "FORGET_SECONDS", 0.05)
+    monkeypatch.setattr(erasures, "FORGET_SECONDS", 0.05)
     pools, gone = replica(), NAMES[3]
     acme.pool(*NAMES)
     best(pools, acme)

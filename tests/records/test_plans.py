@@ -81,3 +81,12 @@ def test_no_lookup_reads_the_whole_chain(crowded, database, owner, analysed):
 
     assert {name: rows for name, rows in read.items() if not 0 <= rows < 60} == {}
     assert read["state"] > 0
+
+
+def test_the_last_erasures_cost_a_row_for_each_organisation_that_has_any(crowded, database):
+    with database.connection() as connection, connection.transaction():
+        (before,) = connection.execute(ROWS_READ).fetchone()
+        latest = pool.last_erasures(connection)
+        read = connection.execute(ROWS_READ).fetchone()[0] - before
+        assert latest[crowded] == pool.erasures(connection, crowded, 0)["c2"]
+    assert read <= len(latest) + 10

@@ -34,6 +34,7 @@ def migrate(settings: Settings) -> None:
 
 def _recording_endpoints(settings: Settings, scorers: Scorers) -> list[Endpoint]:
     # A process that only scores starts sooner without the database's driver.
+    from missionmatch_scoring.erasures import Caches, watch
     from missionmatch_scoring.records.schema import open_records
     from missionmatch_scoring.records.writer import Writer
     from missionmatch_scoring.rpc.record import RecordService
@@ -44,7 +45,7 @@ def _recording_endpoints(settings: Settings, scorers: Scorers) -> list[Endpoint]
     newest.revision.read_profile(Candidate("", skills=["Wrote Python for a small team"]), newest.model)
     database = open_records(settings)
     writer = Writer(database, most_stuck=max(1, settings.workers // 4))
-    return [
+    endpoints = [
         Endpoint(
             "missionmatch.scoring.v1.ScreeningService",
             ScreeningService(database, writer, scorers),
@@ -54,6 +55,8 @@ def _recording_endpoints(settings: Settings, scorers: Scorers) -> list[Endpoint]
             "missionmatch.scoring.v1.RecordService", RecordService(database, writer, scorers), [database]
         ),
     ]
+    watch(Caches(database).forget_if_erased)
+    return endpoints
 
 
 def _load_matcher(model: Model, settings: Settings) -> Embedder:

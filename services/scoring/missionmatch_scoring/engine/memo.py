@@ -20,7 +20,10 @@ class Memo(dict[_Key, _Value]):
         """Remember and return `value`, which with its key takes about `size` bytes."""
         if self._spent + size > self._budget:
             self.clear()
-            self._spent = 0
         self._spent += size
         self[key] = value
         return value
+
+    def clear(self) -> None:
+        super().clear()
+        self._spent = 0

@@ -12,6 +12,7 @@ from missionmatch.settings import Settings
 from missionmatch_scoring.engine.inputs import Candidate
 from missionmatch_scoring.engine.model import Model
 from missionmatch_scoring.engine.r1.prepared import PreparedRequirement
+from missionmatch_scoring.erasures import watch
 from missionmatch_scoring.ranking.index.pool import LARGEST, PAGE, PoolIndex
 from missionmatch_scoring.ranking.index.profiles import Change, read_changes
 from missionmatch_scoring.ranking.index.saved import SavedSegments
@@ -28,9 +29,6 @@ from missionmatch_scoring.records.queries.pool import (
 from missionmatch_scoring.records.state import read_state
 from missionmatch_scoring.wire.candidates import read_candidate
 from missionmatch_server.database import Database
-from missionmatch_server.logs import log_fault
-
-FORGET_SECONDS = 2.0
 
 _ATTEMPTS = 5
 _LEAST_CHARGE = 1_000  # An index costs about this many people's memory, however few it holds.
@@ -178,8 +176,7 @@ class Pools:
         self._most_callers = max(1, settings.workers // 2)
         self._pools: OrderedDict[str, _Pool] = OrderedDict()
         self._guard = threading.Lock()
-        self._closed = threading.Event()
-        threading.Thread(target=self._watch, name="erasures", daemon=True).start()
+        self._closed = watch(self._forget_erased)
 
     def rank(self, organisation: str, prepared: PreparedRequirement, top: int) -> Ranked:
         pool = self._join(organisation, prepared.model)
@@ -192,17 +189,8 @@ class Pools:
     def close(self) -> None:
         self._closed.set()
 
-    def _watch(self) -> None:
-        """A pool that nobody ranks must forget the erased too."""
-        while not self._closed.wait(FORGET_SECONDS):
-            try:
-                self._forget_erased()
-            except MissionMatchError:
-                continue  # The database is away, and has logged it.
-            except Exception as error:
-                log_fault("erasures not followed", error)
-
     def _forget_erased(self) -> None:
+        """A pool that nobody ranks must forget the erased too."""
         with self._guard:
             pools = {name: pool for name, pool in self._pools.items() if pool.index.changes}
         if not pools:

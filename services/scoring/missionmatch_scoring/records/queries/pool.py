@@ -1,4 +1,4 @@
-"""What the ranking index asks of the record: the pool's changes, and who has been erased."""
+"""What a replica's memory asks of the record: the pool's changes, and who has been erased."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -28,6 +28,19 @@ _HASH = "SELECT hash FROM entries WHERE organisation = %s AND sequence = %s"
 _ERASURES = """
 SELECT candidate_id, sequence FROM entries
 WHERE organisation = %s AND sequence > %s AND kind = 'candidate.erased' ORDER BY sequence
+"""
+
+# One index probe for each organisation that has erased anyone, however many it has erased.
+_LAST_ERASURES = """
+WITH RECURSIVE last AS (
+    (SELECT organisation, sequence FROM entries WHERE kind = 'candidate.erased'
+     ORDER BY organisation DESC, sequence DESC LIMIT 1)
+    UNION ALL
+    SELECT next.* FROM last, LATERAL (
+        SELECT organisation, sequence FROM entries
+        WHERE kind = 'candidate.erased' AND organisation < last.organisation
+        ORDER BY organisation DESC, sequence DESC LIMIT 1) next)
+SELECT organisation, sequence FROM last
 """
 
 _OUTDATED = """
@@ -81,6 +94,11 @@ def is_on_chain(connection: Connection, organisation: str, head: Head) -> bool:
 def erasures(connection: Connection, organisation: str, after: int) -> dict[str, int]:
     """Everyone erased since entry `after`, with the entry of their latest erasure."""
     return dict(connection.execute(_ERASURES, (organisation, after)).fetchall())
+
+
+def last_erasures(connection: Connection) -> dict[str, int]:
+    """The entry of each organisation's latest erasure."""
+    return dict(connection.execute(_LAST_ERASURES).fetchall())
 
 
 def outdated(connection: Connection, heads: Mapping[str, Head]) -> list[str]:
