@@ -12,13 +12,15 @@ from missionmatch_scoring.records import (
 )
 from missionmatch_scoring.records.queries import history, lists, pool, replay, verification
 from missionmatch_scoring.records.state import read_state
-from tests.records.organisation import Organisation, job
+from tests.records.organisation import Organisation, job, person
 
 ROWS_READ = "SELECT sum(seq_tup_read + coalesce(idx_tup_fetch, 0)) FROM pg_stat_xact_user_tables"
 
+OFTEN = "c77"  # Evaluated many times, as whoever leads a pool's rankings is.
+
 LOOKUPS = {
     "state": lambda c, org: read_state(
-        c, org, requests=["new"], candidates=["new", "c1"], requirements=["R1", "R9"]
+        c, org, requests=["new"], candidates=["new", "c1", OFTEN], requirements=["R1", "R9"]
     ),
     "decision": lambda c, org: selection.check_decisions(
         c, org, [selection.Decision("R1", "c1", "selected", None)]
@@ -43,9 +45,9 @@ LOOKUPS = {
     "a page of applicants": lambda c, org: lists.people_page(c, org, "R1", 600, 3, slated=False),
     "the last page of applicants": lambda c, org: lists.people_page(c, org, "R2", 0, 3, slated=False),
     "one person's standings": lambda c, org: lists.standings_of(c, org, "c1"),
-    "the erased": lambda c, org: profiles.erased_from_pool(c, org, ["c1", "c2", "new"]),
+    "the erased": lambda c, org: profiles.erased_from_pool(c, org, ["c1", "c2", "new", OFTEN]),
     "the pool's first changes": lambda c, org: pool.pool_changes(c, org, 0, 10**6, 10),
-    "its last, which is a leaving": lambda c, org: pool.pool_changes(c, org, 1600, 10**6, 10),
+    "its last, a revision and a leaving": lambda c, org: pool.pool_changes(c, org, 1600, 10**6, 10),
     "erasures": lambda c, org: pool.erasures(c, org, 0),
     "outdated indexes": lambda c, org: pool.outdated(c, {org: pool.Head(1, b"")}),
     "a person's segments": lambda c, org: c.execute(
@@ -62,8 +64,11 @@ def crowded(_clients):
     acme.screen("c1", job("R2"))
     acme.pool(*people)
     acme.slate(*people[300:])
-    for person in people[:150]:
-        acme.screen(person)
+    for each in people[:150]:
+        acme.screen(each)
+    for _ in range(70):
+        acme.screen(OFTEN)
+    acme.pool(person(OFTEN, years_experience=7))
     acme.erase("c2")
     return acme.name
 

@@ -13,13 +13,14 @@ from missionmatch_scoring.records.state import ChainState, Revision
 from missionmatch_server.ids import SSN_AS_ID, is_social_security_number
 from missionmatch_server.login import Connection
 
-# `|| ''` and `+ 0` hold the planner to the index of a person's entries.
+# As in state.py, this holds the planner to a person's entries of each kind.
 _ERASED = """
 SELECT id FROM unnest(%(candidates)s::text[]) WITH ORDINALITY AS person (id, n)
-WHERE 'candidate.erased' = (SELECT kind FROM entries
-                            WHERE organisation = %(organisation)s AND candidate_id = id
-                              AND kind || '' = ANY(%(kinds)s) AND sequence + 0 > %(after)s
-                            ORDER BY sequence + 0 DESC LIMIT 1)
+WHERE 'candidate.erased' = (
+    SELECT wanted FROM unnest(%(kinds)s::text[]) wanted,
+    LATERAL (SELECT max(sequence + 0) AS last FROM entries
+             WHERE organisation = %(organisation)s AND candidate_id = id AND kind = wanted) e
+    WHERE last > %(after)s ORDER BY last DESC LIMIT 1)
 ORDER BY n
 """
 

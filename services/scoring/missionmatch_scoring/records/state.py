@@ -48,7 +48,7 @@ class ChainState:
     closed: set[str] = field(default_factory=set)
 
 
-# Each row is (what, id, sequence, number, bytes, text). Every branch is one index probe for each id.
+# Each row is (what, id, sequence, number, bytes, text). Every branch is a few index probes for each id.
 _STATE = """
 SELECT 'now', NULL, NULL::bigint, NULL::bigint, NULL::bytea, to_json(clock_timestamp()) #>> '{}'
 UNION ALL
@@ -64,12 +64,12 @@ SELECT 'request', id, r.after_sequence, r.last_sequence, r.fingerprint, NULL
 FROM string_to_table(%(requests)s, E'\\n') id,
 LATERAL (SELECT * FROM requests WHERE organisation = %(organisation)s AND request_id = id LIMIT 1) r
 UNION ALL
-SELECT 'profile', id, e.sequence, NULL,
-       (SELECT content FROM bodies WHERE organisation = %(organisation)s AND sequence = e.sequence),
-       (SELECT kind FROM entries
-        WHERE organisation = %(organisation)s AND candidate_id = id
-          AND kind || '' IN ('pool.joined', 'pool.left')
-        ORDER BY sequence + 0 DESC LIMIT 1)
+SELECT 'profile', id, e.sequence,
+       (SELECT max(sequence + 0) FROM entries
+        WHERE organisation = %(organisation)s AND candidate_id = id AND kind = (SELECT 'pool.joined'))
+       - (SELECT coalesce(max(sequence + 0), 0) FROM entries
+          WHERE organisation = %(organisation)s AND candidate_id = id AND kind = (SELECT 'pool.left')),
+       (SELECT content FROM bodies WHERE organisation = %(organisation)s AND sequence = e.sequence), NULL
 FROM string_to_table(%(candidates)s, E'\\n') id,
 LATERAL (SELECT max(sequence + 0) AS sequence FROM entries
          WHERE organisation = %(organisation)s AND candidate_id = id AND kind = 'profile.revised') e
@@ -83,8 +83,9 @@ LATERAL (SELECT sequence, kind FROM entries
          ORDER BY sequence + 0 DESC LIMIT 1) e
 """
 # `sequence + 0` keeps the planner from walking the primary key backwards in the hope of an early match,
-# which for an id never seen would read the whole chain. `kind || ''` keeps it off changes_of_pool, which
-# looks cheapest while a pool is small, and would then read the whole pool for each id.
+# which for an id never seen would read the whole chain. A kind in a subquery keeps it off changes_of_pool,
+# which looks cheapest while a pool is small, and would then read the whole pool for each id. The kind still
+# narrows the probe, so a person's evaluations, which can be thousands, are never read.
 
 
 def read_state(
@@ -107,7 +108,7 @@ def read_state(
     for what, key, sequence, number, content, text in rows:
         if what == "profile":
             state.profiles[key] = Revision(sequence, content)
-            if text == Kind.POOL_JOINED:
+            if number and number > 0:  # They joined later than they last left.
                 state.pool.add(key)
         elif what == "requirement":
             state.requirements[key] = Revision(sequence, content)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 from missionmatch.record.chain import GENESIS
 from missionmatch_server.login import Connection
 
-# `+ 0` and `|| ''` keep the planner to one person's entries, as in state.py.
+# `+ 0`, and a kind that is no constant, keep the planner to one person's entries, as in state.py.
 _CHANGES = """
 SELECT sequence,
        CASE WHEN kind <> 'pool.joined' THEN
-           (SELECT max(p.sequence + 0) FROM entries p
-            WHERE p.organisation = e.organisation AND p.candidate_id = e.candidate_id
-              AND p.kind || '' IN ('pool.joined', 'pool.updated') AND p.sequence + 0 < e.sequence) END,
+           (SELECT max((SELECT max(p.sequence + 0) FROM entries p
+                        WHERE p.organisation = e.organisation AND p.candidate_id = e.candidate_id
+                          AND p.kind = wanted AND p.sequence + 0 < e.sequence))
+            FROM unnest('{pool.joined,pool.updated}'::text[]) wanted) END,
        (SELECT content FROM bodies b
         WHERE b.organisation = e.organisation
           AND b.sequence = (e.payload::json ->> 'profile_sequence')::bigint)
