@@ -66,8 +66,8 @@ class Bounds:
         if not len(rows):
             return None
         counted = (
-            LimitingCondition(component, description, int(np.count_nonzero(np.take(unmet, codes[rows]))))
-            for component, description, codes, unmet in self.conditions
+            LimitingCondition(component, description, int(np.count_nonzero(unmet(rows))))
+            for component, description, unmet in self.conditions
         )
         return max(counted, key=lambda condition: condition.ruled_out)
 

@@ -4,17 +4,17 @@ From the lowest bit: weight × credit in ten-thousandths; the gaps, a stop count
 conditions unmet without the semantic matcher, which is zero exactly for the Greens.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from missionmatch_scoring.engine.r1.arithmetic import CREDIT_STEP, EXACT, POINTS_STEP
 from missionmatch_scoring.engine.r1.rules import Rules
 from missionmatch_scoring.engine.results import Component, Finding, Gate, Verdict
-from missionmatch_scoring.ranking.index.columns import Mask, Numbers
+from missionmatch_scoring.ranking.index.columns import Bits, Numbers
 
 GAP = 1 << 32
 UNMET = 1 << 48
@@ -22,22 +22,30 @@ UNMET = 1 << 48
 _POINTS_RANGE = 1 << 14  # More than the 10,000 hundredths that points can reach.
 _BLOCK = 1 << 15  # Rows at a time, so that the intermediate arrays stay in the processor's cache.
 _LARGEST_TABLE = 1 << 14  # And so that a table does.
+_MOST_COLUMNS = 16  # NumPy limits an array's dimensions.
 
 
 class Effects(NamedTuple):
     """Adds `effects[codes[row]]` to each row."""
 
-    codes: Numbers | Mask
-    effects: Sequence[int]
+    codes: Numbers
+    effects: ArrayLike
 
 
 class Condition(NamedTuple):
-    """Something that can keep a person from Green. Row by row, it is unmet where `unmet[codes[row]]`."""
+    """Something that can keep a person from Green. `unmet` says for which of the given rows it does."""
 
     component: Component
     description: str
-    codes: Numbers | Mask
-    unmet: Sequence[bool]
+    unmet: Callable[[Numbers], NDArray[Any]]
+
+    @classmethod
+    def by_code(cls, component: Component, description: str, codes: Numbers, unmet: ArrayLike) -> "Condition":
+        return cls(component, description, lambda rows: np.take(unmet, codes[rows]))
+
+    @classmethod
+    def met_by(cls, component: Component, description: str, met: Bits) -> "Condition":
+        return cls(component, description, lambda rows: np.unpackbits(~met)[rows])
 
 
 def of_credit(weight: int, credit: Decimal) -> int:
@@ -67,8 +75,8 @@ def add_up(parts: Iterable[Effects], rows: int, weight: int, rules: Rules) -> tu
     for start in range(0, rows, _BLOCK):
         block = slice(start, min(start + _BLOCK, rows))
         sums: NDArray[np.int64] = np.zeros(block.stop - start, np.int64)
-        for codes, effects in tables:
-            sums += effects.take(codes[block], mode="clip")  # Every code is in range; this skips the check.
+        for table in tables:
+            sums += table.look_up(block)
         unmet[block] = sums >> 48
         stopped = (sums >> 32).astype(np.int16) >= rules.gates.gaps_per_stop
         # Both numbers are small integers, so a tie is exactly a half, and `rint` takes it to the even side.
@@ -79,21 +87,34 @@ def add_up(parts: Iterable[Effects], rows: int, weight: int, rules: Rules) -> tu
     return merits, unmet
 
 
-def _fewer(parts: Iterable[Effects]) -> list[tuple[Numbers, NDArray[np.int64]]]:
-    """The same sums from fewer tables. Joining two codes costs far less than looking one up."""
+class _Table(NamedTuple):
+    """Effects with a dimension for each column of codes. Joining two codes costs far less than a look-up."""
+
+    columns: list[Numbers]
+    effects: NDArray[np.int64]
+
+    def look_up(self, block: slice) -> NDArray[np.int64]:
+        joined = self.columns[0][block].astype(np.min_scalar_type(self.effects.size))
+        for codes, size in zip(self.columns[1:], self.effects.shape[1:], strict=True):
+            joined *= size
+            np.add(joined, codes[block], out=joined, casting="unsafe")
+        return self.effects.take(joined, mode="clip")  # Every code is in range; this skips the check.
+
+
+def _fewer(parts: Iterable[Effects]) -> list[_Table]:
+    """The same sums from fewer tables."""
     by_codes: dict[int, tuple[Any, NDArray[np.int64]]] = {}
     for codes, effects in parts:
         _, earlier = by_codes.get(id(codes), (None, 0))
         by_codes[id(codes)] = codes, earlier + np.array(effects, np.int64)
-    tables: list[tuple[Any, NDArray[np.int64]]] = []
-    for codes, table in sorted(by_codes.values(), key=lambda pair: len(pair[1])):
-        if not tables or len(tables[-1][1]) * len(table) > _LARGEST_TABLE:
-            tables.append((codes, table))
-            continue
-        earlier_codes, earlier_table = tables[-1]
-        joined = np.add.outer(earlier_table, table).ravel()
-        both = np.multiply(earlier_codes, len(table), dtype=np.min_scalar_type(len(joined)), casting="unsafe")
-        tables[-1] = np.add(both, codes, out=both, casting="unsafe"), joined
+    tables: list[_Table] = []
+    for codes, table in sorted(by_codes.values(), key=lambda pair: -len(pair[1])):
+        for position, (columns, earlier_table) in enumerate(tables):
+            if earlier_table.size * len(table) <= _LARGEST_TABLE and len(columns) < _MOST_COLUMNS:
+                tables[position] = _Table([*columns, codes], np.add.outer(earlier_table, table))
+                break
+        else:
+            tables.append(_Table([codes], table))
     return tables
 
 

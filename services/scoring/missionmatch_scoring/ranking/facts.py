@@ -12,8 +12,8 @@ from missionmatch.reading.r1 import Place
 from missionmatch_scoring.engine.r1 import circumstances
 from missionmatch_scoring.engine.r1.prepared import PreparedRequirement
 from missionmatch_scoring.engine.results import Component, Finding, Match, TermMatch
-from missionmatch_scoring.ranking.effects import Condition, Effects, of_finding
-from missionmatch_scoring.ranking.index.columns import Numbers
+from missionmatch_scoring.ranking.effects import UNMET, Condition, Effects, of_finding
+from missionmatch_scoring.ranking.index.columns import Numbers, numbered
 from missionmatch_scoring.ranking.index.pool import PoolIndex
 from missionmatch_scoring.ranking.index.segment import Fact, Terms
 from missionmatch_scoring.ranking.terms import meeting
@@ -41,9 +41,9 @@ def _clearance(index: PoolIndex, prepared: PreparedRequirement) -> Iterator[Effe
         Finding(min(half.credit for half in each), "", tuple(gap for half in each for gap in half.gaps))
         for each in halves
     ]
-    yield _effects(Component.CLEARANCE, codes, wholes, prepared)
+    yield Effects(codes, _effects(Component.CLEARANCE, wholes, prepared))
     for position, description in enumerate(index.revision.conditions(Component.CLEARANCE, prepared)):
-        yield Condition(
+        yield Condition.by_code(
             Component.CLEARANCE, description, codes, [bool(each[position].gaps) for each in halves]
         )
 
@@ -52,12 +52,14 @@ def _career(index: PoolIndex, prepared: PreparedRequirement) -> Iterator[Effects
     # Years are a minimum only, so all who have as many as any path asks share one finding.
     asked, (held, codes) = prepared.requirement, index.fact(Fact.CAREER)
     most = max([asked.min_years or Decimal(0), *(path.min_years for path in asked.education_paths)])
-    careers = [(years and min(years, most), degree) for years, degree in held]
-    judged = {career: index.revision.career(*career, prepared) for career in set(careers)}
+    careers, places = numbered(
+        [(most if years and years > most else years, degree) for years, degree in held]
+    )
+    judged = [index.revision.career(*career, prepared) for career in careers]
     for component in (Component.EXPERIENCE, Component.EDUCATION):
         if component in prepared.weights:
             yield from _component(
-                index, component, codes, [judged[each][component] for each in careers], prepared
+                index, component, codes, [each[component] for each in judged], prepared, places
             )
 
 
@@ -65,10 +67,8 @@ def _agency(index: PoolIndex, asked: str, prepared: PreparedRequirement) -> Iter
     rules, (answers, codes) = prepared.model.rules.agency, index.fact(Fact.HAS_AGENCY)
     findings = [circumstances.agency(None, has_any, asked, rules) for has_any in answers]
     need = index.revision.need(prepared.agencies.items[0], prepared)
-    supported = meeting(
-        index, need, lambda rows, part: index.mark(rows, Terms.AGENCIES, part.keys, part.stems)
-    )
-    codes = np.maximum(codes, supported * np.uint8(len(findings)))
+    supported = meeting(index, need, lambda part: index.holders(Terms.AGENCIES, part.keys, part.stems))
+    codes = np.maximum(codes, index.ones(supported) * np.uint8(len(findings)))
     findings.append(circumstances.agency(TermMatch(Match.EXACT, "", asked, asked), True, asked, rules))
     yield from _component(index, Component.AGENCY, codes, findings, prepared)
 
@@ -80,8 +80,8 @@ def _location(index: PoolIndex, asked: str, prepared: PreparedRequirement) -> It
         for areas, will_relocate in held
     ]
     if not work.areas:  # A place in no area is near only to itself.
-        index.mark(there := np.zeros(index.rows, np.bool_), Terms.HOME_IN_NO_AREA, [work.key])
-        codes[there] = len(homes)
+        there = index.ones(index.holders(Terms.HOME_IN_NO_AREA, [work.key]))
+        codes = np.maximum(codes, there * codes.dtype.type(len(homes)))
         homes.append((work, None))
     findings = [index.revision.commute(home, moves, prepared) for home, moves in homes]
     yield from _component(index, Component.LOCATION, codes, findings, prepared)
@@ -93,15 +93,16 @@ def _component(
     codes: Numbers,
     findings: Sequence[Finding],
     prepared: PreparedRequirement,
+    places: Numbers | None = None,
 ) -> Iterator[Effects | Condition]:
-    yield _effects(component, codes, findings, prepared)
+    """There is a finding for each code, unless `places` says which of them is each code's."""
+    effects = _effects(component, findings, prepared)
+    yield Effects(codes, effects := effects if places is None else effects.take(places))
     (description,) = index.revision.conditions(component, prepared)
-    yield Condition(component, description, codes, [bool(finding.gaps) for finding in findings])
+    yield Condition.by_code(component, description, codes, effects >= UNMET)
 
 
-def _effects(
-    component: Component, codes: Numbers, findings: Sequence[Finding], prepared: PreparedRequirement
-) -> Effects:
+def _effects(component: Component, findings: Sequence[Finding], prepared: PreparedRequirement) -> Numbers:
     weight, rules = prepared.weights[component], prepared.model.rules
-    effects = {finding: of_finding(weight, finding, rules) for finding in set(findings)}
-    return Effects(codes, [effects[finding] for finding in findings])
+    distinct, places = numbered(findings)
+    return np.array([of_finding(weight, finding, rules) for finding in distinct], np.int64).take(places)

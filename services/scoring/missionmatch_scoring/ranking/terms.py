@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import product
+from operator import and_, or_
 
 import numpy as np
 
@@ -13,11 +15,9 @@ from missionmatch_scoring.engine.r1.qualifications import listed_skills_gate, ma
 from missionmatch_scoring.engine.r2 import prepared as r2
 from missionmatch_scoring.engine.results import Component, Gate
 from missionmatch_scoring.ranking.effects import UNMET, Condition, Effects, of_credit, of_gate
-from missionmatch_scoring.ranking.index.columns import Mask, Numbers
+from missionmatch_scoring.ranking.index.columns import Bits, Numbers
 from missionmatch_scoring.ranking.index.pool import PoolIndex
 from missionmatch_scoring.ranking.index.segment import Measure, Terms
-
-_UNMET_WITHOUT = (True, False)  # By whether the item is held.
 
 
 def weigh_terms(index: PoolIndex, prepared: PreparedRequirement) -> Iterator[Effects | Condition]:
@@ -30,17 +30,11 @@ def weigh_terms(index: PoolIndex, prepared: PreparedRequirement) -> Iterator[Eff
         yield from _certifications(items, prepared)
 
 
-def meeting(index: PoolIndex, need: Need, mark: Callable[[Mask, Part], None]) -> Mask:
-    """The rows that have every part of some choice. `mark` sets the rows that have one part."""
-    met = np.zeros(index.rows, np.bool_)
+def meeting(index: PoolIndex, need: Need, having: Callable[[Part], Bits]) -> Bits:
+    """The rows that have every part of some choice. `having` gives the rows that have one part."""
+    met = index.nobody()
     for _, parts in need.choices:
-        if len(parts) == 1:
-            mark(met, parts[0])
-            continue
-        each = np.zeros((len(parts), len(met)), np.bool_)
-        for rows, part in zip(each, parts, strict=True):
-            mark(rows, part)
-        met |= each.all(axis=0)
+        met |= reduce(and_, map(having, parts))
     return met
 
 
@@ -48,19 +42,17 @@ class _Items:
     """A requirement's skills and certificates, and who meets each one plainly."""
 
     def __init__(self, index: PoolIndex, prepared: PreparedRequirement) -> None:
-        self._index, self._prepared = index, prepared
-        self._held: dict[Part, Mask] = {}
+        self.index, self._prepared = index, prepared
+        self._holders: dict[tuple[Terms, frozenset[str], str], Bits] = {}
         skills, certifications = prepared.skills.items, prepared.certifications.items
         self.needs = {item: index.revision.need(item, prepared) for item in (*skills, *certifications)}
-        self.met = {item: meeting(index, self.needs[item], self._mark_skill) for item in skills}
-        self.met |= {
-            item: meeting(index, self.needs[item], self._mark_certificate) for item in certifications
-        }
+        self.met = {item: meeting(index, self.needs[item], self._with_skill) for item in skills}
+        self.met |= {item: meeting(index, self.needs[item], self._certified) for item in certifications}
 
-    def count(self, items: Sequence[Item], rows: Mapping[Item, Mask] | None = None) -> Numbers:
-        met = np.zeros(self._index.rows, np.min_scalar_type(len(items)))
+    def count(self, items: Sequence[Item], rows: Mapping[Item, Bits] | None = None) -> Numbers:
+        met = np.zeros(self.index.rows, np.min_scalar_type(len(items)))
         for item in items:
-            met += (rows or self.met)[item].view(np.uint8)
+            met += self.index.ones((rows or self.met)[item])
         return met
 
     def count_partly(self, items: Sequence[Item]) -> Numbers:
@@ -68,7 +60,7 @@ class _Items:
 
         It is exact once their phrases are placed. Until then, a phrase counts as the skill that meets most.
         """
-        index, matcher = self._index, self._prepared.matcher
+        index, matcher = self.index, self._prepared.matcher
         if not items or not (matcher or index.has_any(Terms.LOOSE_SKILLS)):
             return self.count(())
         partly = self.count(items, {item: self._meeting_partly(item) & ~self.met[item] for item in items})
@@ -79,42 +71,39 @@ class _Items:
         best: Numbers = np.minimum(partly + max(reached.values()) * unplaced, len(items) - self.count(items))
         return best
 
-    def with_years(self, item: Item) -> Mask:
+    def with_years(self, item: Item) -> Bits:
         """The rows that meet `item`, and show the years that are asked on it."""
         need = self.needs[item]
         if not need.min_years:
             return self.met[item]
-        shown = np.zeros(self._index.rows, np.bool_)
-        self._index.mark_at_least(shown, Measure.SKILL_YEARS, _keys(need), float(need.min_years))
-        return shown & self.met[item]
+        return self.met[item] & self.index.with_at_least(
+            Measure.SKILL_YEARS, _keys(need), float(need.min_years)
+        )
 
-    def _meeting_partly(self, item: Item) -> Mask:
-        index = self._index
-
-        def mark(rows: Mask, part: Part) -> None:
-            rows |= self._holders(part)
-            if part.keys_by_meaning:
-                index.mark(rows, Terms.SKILLS, part.keys_by_meaning)
+    def _meeting_partly(self, item: Item) -> Bits:
+        def having(part: Part) -> Bits:
+            rows = self._with_skill(part) | self._held(Terms.SKILLS, part.keys_by_meaning)
             if not item.day_one:
-                index.mark(rows, Terms.LOOSE_SKILLS, part.keys, part.stems)
+                rows |= self._held(Terms.LOOSE_SKILLS, part.keys, part.stems)
             if self._prepared.matcher:
-                index.mark_placed(rows, part.keys | part.keys_by_meaning)
+                rows |= self.index.placed_on(part.keys | part.keys_by_meaning)
+            return rows
 
-        return meeting(index, self.needs[item], mark)
+        return meeting(self.index, self.needs[item], having)
 
-    def _mark_skill(self, rows: Mask, part: Part) -> None:
-        rows |= self._holders(part)
+    def _with_skill(self, part: Part) -> Bits:
+        return self._held(Terms.SKILLS, part.keys, part.stems)
 
-    def _holders(self, part: Part) -> Mask:
-        if part not in self._held:
-            self._held[part] = np.zeros(self._index.rows, np.bool_)
-            self._index.mark(self._held[part], Terms.SKILLS, part.keys, part.stems)
-        return self._held[part]
+    def _certified(self, part: Part) -> Bits:
+        rows = self._held(Terms.CERTIFICATIONS, part.keys, part.stems)
+        if not isinstance(self._prepared, r2.PreparedRequirement):  # Revision 1 reads no dates.
+            return rows
+        return rows | self.index.with_at_least(Measure.LAST_DAYS, part.keys, self._prepared.day.toordinal())
 
-    def _mark_certificate(self, rows: Mask, part: Part) -> None:
-        self._index.mark(rows, Terms.CERTIFICATIONS, part.keys, part.stems)
-        if isinstance(self._prepared, r2.PreparedRequirement):  # Revision 1 reads no dates.
-            self._index.mark_at_least(rows, Measure.LAST_DAYS, part.keys, self._prepared.day.toordinal())
+    def _held(self, name: Terms, keys: frozenset[str], stems: str = "") -> Bits:
+        if (name, keys, stems) not in self._holders:
+            self._holders[name, keys, stems] = self.index.holders(name, keys, stems)
+        return self._holders[name, keys, stems]
 
 
 def _mandatory_skills(items: _Items, prepared: PreparedRequirement) -> Iterator[Effects | Condition]:
@@ -131,13 +120,15 @@ def _mandatory_skills(items: _Items, prepared: PreparedRequirement) -> Iterator[
         )
 
     day_one = [item for item in asked if item.day_one]
-    lacks_day_one = (items.count(day_one) < len(day_one)).view(np.uint8)
+    lacks_day_one = items.index.ones(
+        reduce(or_, (~items.met[item] for item in day_one), items.index.nobody())
+    )
     yield _by_counts(effect, items.count(asked), items.count_partly(asked), lacks_day_one)
     for item in asked:
         in_full = items.with_years(item)
         if items.needs[item].min_years:
-            yield Effects(items.met[item] & ~in_full, [0, UNMET])
-        yield Condition(Component.MANDATORY_SKILLS, items.needs[item].condition, in_full, _UNMET_WITHOUT)
+            yield Effects(items.index.ones(items.met[item] & ~in_full), [0, UNMET])
+        yield Condition.met_by(Component.MANDATORY_SKILLS, items.needs[item].condition, in_full)
 
 
 def _preferred(items: _Items, prepared: PreparedRequirement) -> Iterator[Effects | Condition]:
@@ -159,7 +150,7 @@ def _preferred(items: _Items, prepared: PreparedRequirement) -> Iterator[Effects
             lambda met, more: of_gate(gate(met + more), rules) + UNMET * unmet[met], plainly, partly
         )
         description = f"At least {unmet.count(True)} of the {len(skills)} listed skills"
-        yield Condition(Component.PREFERRED, description, plainly, unmet)
+        yield Condition.by_code(Component.PREFERRED, description, plainly, unmet)
 
 
 def _certifications(items: _Items, prepared: PreparedRequirement) -> Iterator[Effects | Condition]:
@@ -171,8 +162,8 @@ def _certifications(items: _Items, prepared: PreparedRequirement) -> Iterator[Ef
     for item in asked:
         need, met = items.needs[item], items.met[item]
         if need.gate is not Gate.NONE:
-            yield Effects(met, [of_gate(need.gate, rules) + UNMET, 0])
-            yield Condition(Component.CERTIFICATIONS, need.condition, met, _UNMET_WITHOUT)
+            yield Effects(items.index.ones(met), [of_gate(need.gate, rules) + UNMET, 0])
+            yield Condition.met_by(Component.CERTIFICATIONS, need.condition, met)
 
 
 def _keys(need: Need, *, by_meaning: bool = False) -> set[str]:

@@ -12,12 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Mask = NDArray[np.bool_]
+Bits = NDArray[np.uint8]  # A mask at eight rows a byte. The spare bits of the last byte mean nothing.
 Numbers = NDArray[np.integer[Any]]
 Keys = NDArray[np.uint64]
 
 GONE = -1  # In a renumbering, the new number of a row that is dropped.
 ROW_BITS = 16
 
+_Value = TypeVar("_Value")
 _Part = TypeVar("_Part")
 Moved = Sequence[tuple[_Part, Numbers]]  # Each part, with the new number of each of its rows.
 
@@ -32,6 +34,13 @@ def narrowed(numbers: ArrayLike) -> Numbers:
     """In the smallest type that holds them. None may be negative."""
     wide = np.asarray(numbers, np.int64)
     return wide.astype(np.min_scalar_type(int(wide.max(initial=0))))
+
+
+def numbered(values: Iterable[_Value]) -> tuple[list[_Value], Numbers]:
+    """The distinct values, and each value's position among them."""
+    numbers: dict[_Value, int] = {}
+    codes = [numbers.setdefault(value, len(numbers)) for value in values]
+    return list(numbers), narrowed(codes)
 
 
 class Column(NamedTuple):

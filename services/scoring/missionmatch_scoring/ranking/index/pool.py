@@ -4,7 +4,7 @@ import heapq
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import accumulate, islice
 from typing import Any
@@ -16,7 +16,7 @@ from missionmatch_scoring.engine.matcher import Matcher
 from missionmatch_scoring.engine.model import Model
 from missionmatch_scoring.engine.r1.matching import place
 from missionmatch_scoring.engine.revision import revision_of
-from missionmatch_scoring.ranking.index.columns import Mask, Numbers, keys_of, narrowed
+from missionmatch_scoring.ranking.index.columns import Bits, Mask, Numbers, keys_of, narrowed
 from missionmatch_scoring.ranking.index.profiles import read_fact
 from missionmatch_scoring.ranking.index.segment import Fact, Measure, Segment, Terms, merge
 
@@ -69,6 +69,7 @@ class PoolIndex:
     def append(self, segment: Segment) -> None:
         self.sequence, self.changes = segment.last, self.changes + segment.changes
         self._replaced.append(segment.replaces)
+        self._is_settled = False
         self._held.append(_Held.of(segment))
         while len(self._held) > 1:
             before, last = (held.segment.changes for held in self._held[-2:])
@@ -85,6 +86,8 @@ class PoolIndex:
         self._start_values()
 
     def settle(self) -> None:
+        if self._is_settled:
+            return
         replaced = np.sort(np.concatenate([np.zeros(0, np.int64), *self._replaced], dtype=np.int64))
         self._replaced = []
         for position, held in enumerate(self._held):
@@ -96,34 +99,47 @@ class PoolIndex:
         self._starts = list(accumulate((len(held.segment) for held in self._held), initial=0))
         self.rows = self._starts[-1]
         self.vacant = np.flatnonzero(np.concatenate([np.zeros(0, np.bool_), *(h.vacant for h in self._held)]))
+        self._codes, self._is_settled = {}, True
 
     def fact(self, name: Fact) -> tuple[list[Any], Numbers]:
         """The distinct values, and each row's position among them, in a type with room for one value more."""
         numbers, values = self._numbers[name], self._values[name]
-        for held in self._held:
-            if name not in held.codes:
-                column = held.segment.facts[name]
-                places = [numbers.setdefault(text, len(numbers)) for text in column.values.tolist()]
-                held.codes[name] = narrowed(places).take(column.codes)
-        values += [read_fact(name, text) for text in islice(numbers, len(values), None)]
-        none = np.zeros(0, np.min_scalar_type(len(values)))
-        return values, np.concatenate([none, *(held.codes[name] for held in self._held)])
+        if name not in self._codes:
+            for held in self._held:
+                if name not in held.codes:
+                    column = held.segment.facts[name]
+                    places = [numbers.setdefault(text, len(numbers)) for text in column.values.tolist()]
+                    held.codes[name] = narrowed(places).take(column.codes)
+            values += [read_fact(name, text) for text in islice(numbers, len(values), None)]
+            none = np.zeros(0, np.min_scalar_type(len(values)))
+            self._codes[name] = np.concatenate([none, *(held.codes[name] for held in self._held)])
+            self._codes[name].flags.writeable = False
+        return values, self._codes[name]
 
     def has_any(self, name: Terms) -> bool:
         return any(len(held.segment.terms[name].keys) for held in self._held)
 
-    def mark(self, holders: Mask, name: Terms, keys: Collection[str], stems: str = "") -> None:
-        """Set the rows that hold any of `keys`, or that wrote `stems`."""
+    def nobody(self) -> Bits:
+        return np.zeros(-(-self.rows // 8), np.uint8)
+
+    def ones(self, rows: Bits) -> Numbers:
+        """For each row, 1 if it is among `rows` and 0 if not."""
+        return np.unpackbits(rows, count=self.rows)
+
+    def holders(self, name: Terms, keys: Collection[str], stems: str = "") -> Bits:
+        """The rows that hold any of `keys`, or that wrote `stems`."""
         wanted, phrase = keys_of(keys), re.compile(re.escape(stems.encode()))
-        for segment, rows in self._by_segment(holders):
+
+        def mark(segment: Segment, rows: Mask) -> None:
             segment.terms[name].mark(rows, wanted)
             if stems:
                 segment.stems[name].mark(rows, phrase)
 
-    def mark_at_least(self, holders: Mask, name: Measure, keys: Collection[str], least: float) -> None:
+        return self._marked(mark) if keys or stems else self.nobody()
+
+    def with_at_least(self, name: Measure, keys: Collection[str], least: float) -> Bits:
         wanted = keys_of(keys)
-        for segment, rows in self._by_segment(holders):
-            segment.measures[name].mark(rows, wanted, least)
+        return self._marked(lambda segment, rows: segment.measures[name].mark(rows, wanted, least))
 
     def place_phrases(self, candidates: Iterable[Candidate], matcher: Matcher) -> None:
         """Learn what the matcher makes of these people's phrases, for everyone who has written the same.
@@ -135,11 +151,10 @@ class PoolIndex:
         for phrase, own_key in zip(phrases, keys_of(phrases).tolist(), strict=True):
             self._placed[place(phrase, table, matcher)].add(own_key)
 
-    def mark_placed(self, holders: Mask, keys: Collection[str]) -> None:
-        """Set the rows with a phrase that was placed on any of `keys`."""
+    def placed_on(self, keys: Collection[str]) -> Bits:
+        """The rows with a phrase that was placed on any of `keys`."""
         wanted = np.array([phrase for key in keys for phrase in self._placed.get(key, ())], np.uint64)
-        for segment, rows in self._by_segment(holders):
-            segment.terms[Terms.PHRASES].mark(rows, wanted)
+        return self._marked(lambda segment, rows: segment.terms[Terms.PHRASES].mark(rows, wanted))
 
     def unplaced_phrases(self) -> Numbers:
         """How many each row has."""
@@ -161,6 +176,13 @@ class PoolIndex:
         each = [segment.ids[own.nonzero()[0][:count]].tolist() for segment, own in self._by_segment(rows)]
         return [found.decode() for found in islice(heapq.merge(*each), count)]
 
+    def _marked(self, mark: Callable[[Segment, Mask], None]) -> Bits:
+        """A ranking holds dozens of these at once, and fetching a byte a row for each would be slow."""
+        marked = np.zeros(self.rows, np.bool_)
+        for segment, rows in self._by_segment(marked):
+            mark(segment, rows)
+        return np.packbits(marked)
+
     def _by_segment(self, rows: Any) -> Iterator[tuple[Segment, Any]]:
         for held, start in zip(self._held, self._starts, strict=False):
             yield held.segment, rows[start : start + len(held.vacant)]
@@ -169,9 +191,11 @@ class PoolIndex:
         """These only grow, and someone who is removed may be the only one with a value or a phrase."""
         self._numbers: dict[Fact, dict[bytes, int]] = {name: {} for name in Fact}
         self._values: dict[Fact, list[Any]] = {name: [] for name in Fact}
+        self._codes: dict[Fact, Numbers] = {}  # The segments', end to end.
         self._placed: defaultdict[str | None, set[int]] = defaultdict(set)
         for held in self._held:
             held.codes.clear()
+        self._is_settled = False
 
 
 def _merged(neighbours: list[_Held]) -> _Held:

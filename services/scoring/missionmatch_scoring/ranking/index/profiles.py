@@ -12,7 +12,15 @@ from missionmatch_scoring.engine.holdings import Holdings
 from missionmatch_scoring.engine.inputs import Candidate, Degree, HeldClearance, Level, Polygraph, Status
 from missionmatch_scoring.engine.model import Model
 from missionmatch_scoring.engine.revision import revision_of
-from missionmatch_scoring.ranking.index.columns import Amounts, Column, Postings, Texts, keys_of, narrowed
+from missionmatch_scoring.ranking.index.columns import (
+    Amounts,
+    Column,
+    Postings,
+    Texts,
+    keys_of,
+    narrowed,
+    numbered,
+)
 from missionmatch_scoring.ranking.index.segment import Fact, Measure, Segment, Terms
 
 
@@ -86,21 +94,14 @@ class _Rows:
             self.stems[name][row] = "".join(f"{stems}\n" for stems, _ in held.stems).encode()
 
 
-def _numbered(values: Sequence[Any]) -> tuple[list[Any], list[int]]:
-    """The distinct values, and each value's position among them."""
-    numbers: dict[Any, int] = {}
-    codes = [numbers.setdefault(value, len(numbers)) for value in values]
-    return list(numbers), codes
-
-
 def _column(values: Sequence[Hashable]) -> Column:
-    distinct, codes = _numbered(values)
-    return Column(np.array([_spell(value).encode() for value in distinct], np.bytes_), narrowed(codes))
+    distinct, codes = numbered(values)
+    return Column(np.array([_spell(value).encode() for value in distinct], np.bytes_), codes)
 
 
 def _postings(held: Sequence[tuple[str, int]], size: int) -> Postings:
-    texts, numbers = _numbered([text for text, _ in held])
-    return Postings.of(keys_of(texts), narrowed(numbers), narrowed([row for _, row in held]), size)
+    texts, numbers = numbered([text for text, _ in held])
+    return Postings.of(keys_of(texts), numbers, narrowed([row for _, row in held]), size)
 
 
 def _texts(written: Mapping[int, bytes]) -> Texts:
