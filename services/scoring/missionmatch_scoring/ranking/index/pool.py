@@ -53,6 +53,8 @@ class PoolIndex:
         self._held: list[_Held] = []
         self._starts = [0]
         self._replaced: list[Numbers] = []  # Entries whose rows are not yet marked as vacant.
+        self._codes: dict[Fact, Numbers] = {}  # The segments', end to end.
+        self._is_settled = False
         self._start_values()
 
     def __len__(self) -> int:
@@ -191,7 +193,7 @@ class PoolIndex:
         """These only grow, and someone who is removed may be the only one with a value or a phrase."""
         self._numbers: dict[Fact, dict[bytes, int]] = {name: {} for name in Fact}
         self._values: dict[Fact, list[Any]] = {name: [] for name in Fact}
-        self._codes: dict[Fact, Numbers] = {}  # The segments', end to end.
+        self._codes.clear()
         self._placed: defaultdict[str | None, set[int]] = defaultdict(set)
         for held in self._held:
             held.codes.clear()
