@@ -4,6 +4,7 @@ It cannot see a field that was added since, so adding one breaks no recording.
 """
 
 from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 
 import grpc
 from google.protobuf import descriptor_pb2, descriptor_pool, json_format
@@ -32,6 +33,7 @@ WORDING = {
 }
 PRESENT = "(present)"
 LAST_REPORT = "(the last report_id)"
+TODAY = "(today)"  # A call that names no `as_of` is scored as of the day it is made.
 
 _LISTED = 3  # Of a longer list, a recording keeps this many items and the length.
 
@@ -43,6 +45,7 @@ class OldClient:
             self._pool.Add(file)
         self._channel_for = channel_for
         self._report_id = ""
+        self._first_day = _today()
 
     def call(self, rpc, role, requests):
         """What is promised of the answer: {"replies": [...]} or {"error": {...}}."""
@@ -72,6 +75,8 @@ class OldClient:
             return {key: self._promised(key, item) for key, item in value.items()}
         if value and name in BY_RUN | BY_MACHINE | WORDING:
             return PRESENT
+        if value in (self._first_day, _today()):
+            return TODAY
         if name == "models":
             return value[:1]  # Later versions join the list.
         if isinstance(value, list):
@@ -89,6 +94,10 @@ def old_client(image, stack):
             return opened.enter_context(channel)
 
         yield OldClient(image, channel_for)
+
+
+def _today():
+    return datetime.now(UTC).date().isoformat()
 
 
 def _plain(reply):
