@@ -150,8 +150,8 @@ def test_one_person_gets_the_best_open_requirements_with_ties_in_order_of_id(acm
 def test_requirements_are_not_ranked_for_someone_unknown_erased_or_unnamed(acme):
     acme.pool("erased")
     acme.erase("erased")
-    for name in ("erased", "stranger"):
-        with pytest.raises(NotFound, match="candidate_id"):
+    for name, problem in (("erased", "'erased' was erased"), ("stranger", "no record of 'stranger'")):
+        with pytest.raises(NotFound, match=f"candidate_id: .*{problem}"):
             acme.call("RankRequirements", candidate_id=name)
     with pytest.raises(InvalidInput, match="candidate_id: It is missing"):
         acme.call("RankRequirements")

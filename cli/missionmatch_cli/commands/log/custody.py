@@ -119,7 +119,5 @@ def erase(candidate_id: str, org: str, allow_missing: bool, yes: bool, as_json: 
     )
     with connect(Role.CUSTODIAN, "scoring") as client:
         reply = client.record.EraseCandidate(request)
-    deleted = counted(
-        reply.erased_bodies, "profile, explanation or reason", "profiles, explanations and reasons"
-    )
+    deleted = f"their profiles, explanations and reasons, {reply.erased_bodies:,} in all"
     report(reply, as_json, f"Erased {candidate_id}, deleting {deleted}.")

@@ -58,9 +58,21 @@ def refuse_unknown_requirement(state: ChainState, requirement_id: str, field: st
         raise NotFound(unknown_requirement(requirement_id), field=field)
 
 
+def stored_profile(state: ChainState, candidate_id: str) -> bytes:
+    if candidate_id not in state.profiles:
+        raise NotFound(unknown_candidate(candidate_id), field="candidate_id")
+    if (content := state.profiles[candidate_id].content) is None:
+        raise NotFound(erased_candidate(candidate_id), field="candidate_id")
+    return content
+
+
 def unknown_requirement(requirement_id: str) -> str:
     return f"this organisation has no requirement {requirement_id!r}. Check the id, or screen someone for it."
 
 
 def unknown_candidate(candidate_id: str) -> str:
     return f"this organisation has no record of {candidate_id!r}. Check the id."
+
+
+def erased_candidate(candidate_id: str) -> str:
+    return f"{candidate_id!r} was erased, and with them their profile and explanations."

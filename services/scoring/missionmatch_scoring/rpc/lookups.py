@@ -16,7 +16,11 @@ from missionmatch.scoring.v1.types_pb2 import (
 from missionmatch_scoring.records.pages import read_payloads
 from missionmatch_scoring.records.queries import lists
 from missionmatch_scoring.records.queries.history import read_evaluation
-from missionmatch_scoring.records.revisions import refuse_unknown_requirement, unknown_candidate
+from missionmatch_scoring.records.revisions import (
+    erased_candidate,
+    refuse_unknown_requirement,
+    stored_profile,
+)
 from missionmatch_scoring.records.standings import Standing, read_standings
 from missionmatch_scoring.records.state import Revision, read_state
 from missionmatch_scoring.records.words import BANDS, OUTCOMES
@@ -64,9 +68,7 @@ class Lookups:
         check_id(key, "candidate_id", self._limits)
         with self._database.connection() as connection:
             state = read_state(connection, organisation, candidates=[key])
-            if key not in state.profiles or state.profiles[key].content is None:
-                problem = _erased(key) if key in state.profiles else unknown_candidate(key)
-                raise NotFound(problem, field="candidate_id")
+            stored_profile(state, key)  # Refuses anyone who is unknown or erased.
             reply = pb.GetCandidateResponse(
                 profile=_profile(state.profiles[key], self._newest),
                 in_pool=key in state.pool,
@@ -121,7 +123,7 @@ class Lookups:
             raise NotFound(f"{problem} The latest is {standing.evaluation}.", field="sequence")
         entry, revision = found
         if entry.erased or revision.erased:
-            raise NotFound(_erased(who), field="candidate_id")
+            raise NotFound(erased_candidate(who), field="candidate_id")
         assumed = sorted({*entry.assumed_fields, *revision.assumed_fields})
         return pb.GetEvaluationResponse(entry=entry, profile=revision.profile, assumed_fields=assumed)
 
@@ -165,10 +167,6 @@ def _add_entries(connection: Connection, organisation: str, profiles: Sequence[p
     for each in profiles:
         each.recorded_at.FromJsonString(payloads[each.sequence]["recorded_at"])
         each.assumed_fields.extend(payloads[each.sequence].get("assumed_fields", ()))
-
-
-def _erased(candidate_id: str) -> str:
-    return f"{candidate_id!r} was erased, and with them their profile and explanations."
 
 
 def _size(request: Any) -> int:

@@ -4,13 +4,13 @@ import heapq
 from collections.abc import Sequence
 from datetime import date
 
-from missionmatch.exceptions import InvalidInput, NotFound, StateConflict
+from missionmatch.exceptions import InvalidInput, StateConflict
 from missionmatch.scoring.v1 import screening_pb2 as pb
 from missionmatch.scoring.v1.entry_pb2 import ORIGIN_SOURCED
 from missionmatch.scoring.v1.types_pb2 import Candidate, Requirement
 from missionmatch.settings import Settings
 from missionmatch_scoring.ranking.pools import Pools
-from missionmatch_scoring.records.revisions import open_requirements, unknown_candidate
+from missionmatch_scoring.records.revisions import open_requirements, stored_profile
 from missionmatch_scoring.records.screener import Scored, Screener, Served
 from missionmatch_scoring.records.standings import read_standings
 from missionmatch_scoring.records.state import read_state
@@ -105,12 +105,8 @@ class Rankings:
 
     def _profile(self, organisation: str, candidate_id: str) -> bytes:
         with self._database.connection() as connection:
-            revision = read_state(connection, organisation, candidates=[candidate_id]).profiles.get(
-                candidate_id
-            )
-        if revision is None or revision.content is None:
-            raise NotFound(unknown_candidate(candidate_id), field="candidate_id")
-        return revision.content
+            state = read_state(connection, organisation, candidates=[candidate_id])
+        return stored_profile(state, candidate_id)
 
     def _fill(
         self,
