@@ -11,10 +11,21 @@ from missionmatch_scoring.records import (
     selection,
 )
 from missionmatch_scoring.records.queries import history, lists, pool, replay, verification
+from missionmatch_scoring.records.schema import _SESSION
 from missionmatch_scoring.records.state import read_state
 from tests.records.organisation import Organisation, job, person
 
 ROWS_READ = "SELECT sum(seq_tup_read + coalesce(idx_tup_fetch, 0)) FROM pg_stat_xact_user_tables"
+
+SMALL_ORGANISATIONS = """
+INSERT INTO entries (organisation, sequence, format, previous_hash, hash, payload, kind, recorded_at,
+                     candidate_id, requirement_id)
+SELECT 'small-' || n, sequence, format, previous_hash, hash, payload, kind, recorded_at,
+       candidate_id, requirement_id
+FROM (SELECT * FROM entries WHERE organisation = %s ORDER BY md5(sequence::text) LIMIT 3) e,
+     generate_series(1, %s::int) n
+ORDER BY 1, 2
+"""
 
 OFTEN = "c77"  # Evaluated many times, as whoever leads a pool's rankings is.
 
@@ -73,19 +84,37 @@ def crowded(_clients):
     return acme.name
 
 
+def rows_read(connection, organisation, lookups):
+    read = {}
+    for name, lookup in lookups.items():
+        (before,) = connection.execute(ROWS_READ).fetchone()
+        lookup(connection, organisation)
+        read[name] = connection.execute(ROWS_READ).fetchone()[0] - before
+    return read
+
+
 @pytest.mark.parametrize("analysed", [False, True])
 def test_no_lookup_reads_the_whole_chain(crowded, database, owner, analysed):
     if analysed:
         owner.execute("ANALYZE")
-    read = {}
     with database.connection() as connection, connection.transaction(force_rollback=True):
-        for name, lookup in LOOKUPS.items():
-            (before,) = connection.execute(ROWS_READ).fetchone()
-            lookup(connection, crowded)
-            read[name] = connection.execute(ROWS_READ).fetchone()[0] - before
+        read = rows_read(connection, crowded, LOOKUPS)
 
     assert {name: rows for name, rows in read.items() if not 0 <= rows < 60} == {}
     assert read["state"] > 0
+
+
+@pytest.mark.parametrize("neighbours", [100, 200])
+def test_a_page_stays_short_where_most_organisations_are_small(crowded, owner, neighbours):
+    pages = {name: each for name, each in LOOKUPS.items() if "page of" in name or "changes" in name}
+    with owner.transaction(force_rollback=True):
+        owner.execute(_SESSION, prepare=False)
+        owner.execute(SMALL_ORGANISATIONS, [crowded, neighbours])
+        owner.execute("ANALYZE entries")
+        read = rows_read(owner, crowded, pages)
+        assert owner.execute("SHOW enable_sort").fetchone() == ("on",)
+
+    assert {name: rows for name, rows in read.items() if not 0 < rows < 60} == {}
 
 
 def test_the_last_erasures_cost_a_row_for_each_organisation_that_has_any(crowded, database):

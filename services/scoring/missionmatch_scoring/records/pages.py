@@ -1,7 +1,7 @@
 """Reads a chain a page at a time. No connection is held between pages, however slow the reader."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from missionmatch.record.chain import Entry
@@ -40,6 +40,20 @@ def numbered(table: str, alias: str) -> str:
     return f"unnest(%(sequences)s::bigint[]) wanted CROSS JOIN LATERAL ({rows}) {alias}"
 
 
+def in_index_order(
+    connection: Connection, query: str, parameters: Sequence[Any] | Mapping[str, Any]
+) -> list[tuple[Any, ...]]:
+    """The rows of a query whose ORDER BY an index serves, read no further than its LIMIT.
+
+    Where most organisations are small, the planner would sooner read all that follows and sort it.
+    """
+    with connection.transaction():
+        connection.execute("SET LOCAL enable_sort = off")
+        rows = connection.execute(query, parameters, binary=True)
+        connection.execute("SET LOCAL enable_sort TO DEFAULT")  # The caller's transaction may go on.
+    return rows.fetchall()
+
+
 _ENTRIES = (
     f"SELECT {ENTRY_COLUMNS} FROM entries e {beside('bodies', 'b')} WHERE {IN_PAGE} ORDER BY e.sequence"
 )
@@ -71,5 +85,5 @@ def read_payloads(connection: Connection, organisation: str, sequences: Sequence
 
 
 def _page_end(connection: Connection, organisation: str, first: int) -> int:
-    row = connection.execute(_PAGE_END, (organisation, first, PAGE - 1)).fetchone()
-    return int(row[0]) if row else _HIGHEST
+    rows = in_index_order(connection, _PAGE_END, (organisation, first, PAGE - 1))
+    return int(rows[0][0]) if rows else _HIGHEST

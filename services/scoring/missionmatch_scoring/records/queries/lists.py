@@ -6,6 +6,7 @@ does. It gives those of them that still belong, and the key to go on from.
 
 from typing import Generic, NamedTuple, TypeVar
 
+from missionmatch_scoring.records.pages import in_index_order
 from missionmatch_scoring.records.standings import Standing, read_standings
 from missionmatch_scoring.records.state import Revision, read_state
 from missionmatch_server.login import Connection
@@ -96,7 +97,7 @@ GROUP BY requirement_id ORDER BY max(sequence) DESC LIMIT %s
 
 def pool_page(connection: Connection, organisation: str, after: str, size: int) -> Page[Revision]:
     """Each member's latest profile."""
-    ids = [key for (key,) in connection.execute(_MEMBERS, (organisation, after, size))]
+    ids = [key for (key,) in in_index_order(connection, _MEMBERS, (organisation, after, size))]
     state = read_state(connection, organisation, candidates=set(ids))
     members = [state.profiles[key] for key in dict.fromkeys(ids) if key in state.pool]
     return Page(members, ids[-1] if len(ids) == size else None)
@@ -105,7 +106,7 @@ def pool_page(connection: Connection, organisation: str, after: str, size: int) 
 def requirements_page(
     connection: Connection, organisation: str, after: str, size: int, *, include_closed: bool
 ) -> Page[Counted]:
-    ids = [key for (key,) in connection.execute(_REQUIREMENTS, (organisation, after, size))]
+    ids = [key for (key,) in in_index_order(connection, _REQUIREMENTS, (organisation, after, size))]
     state = read_state(connection, organisation, requirements=set(ids))
     found: list[Counted] = []
     for key in dict.fromkeys(ids):
@@ -129,7 +130,7 @@ def people_page(
 ) -> Page[Standing]:
     """Those ever scored for a requirement, or only those ever `slated`, each at their first entry."""
     wanted = {"organisation": organisation, "requirement": requirement_id, "after": after, "size": size}
-    entries: dict[int, str] = dict(connection.execute(_SLATED if slated else _SCORED, wanted).fetchall())
+    entries: dict[int, str] = dict(in_index_order(connection, _SLATED if slated else _SCORED, wanted))
     pairs = [(requirement_id, key) for key in dict.fromkeys(entries.values())]
     people = [
         each

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from missionmatch.record.chain import GENESIS
+from missionmatch_scoring.records.pages import in_index_order
 from missionmatch_server.login import Connection
 
 # `+ 0`, and a kind that is no constant, keep the planner to one person's entries, as in state.py.
@@ -78,7 +79,7 @@ def pool_changes(
     connection: Connection, organisation: str, after: int, last: int, most: int
 ) -> list[PoolChange]:
     """The first changes after entry `after`, up to entry `last`. With none, it costs one index probe."""
-    rows = connection.execute(_CHANGES, (organisation, after, last, most), binary=True).fetchall()
+    rows = in_index_order(connection, _CHANGES, (organisation, after, last, most))
     return list(map(PoolChange._make, rows))
 
 
