@@ -25,4 +25,4 @@ restore: images ## Fill an empty compose stack from FOLDER=..., with another sta
 		$(if $(LEDGER),--ledger "$(LEDGER)")
 
 test-containers: $(INSTALLED) ## Run the tests that need a Docker engine; they fail without one
-	$(BIN)/pytest -m containers
+	$(BIN)/pytest -m containers --junitxml=build/containers.xml
