@@ -24,7 +24,7 @@ _NETWORK_SETTINGS = ("SSL_CERT_", "UV_INDEX", "UV_DEFAULT_INDEX", "HTTP_PROXY", 
 
 def run(*command, **options):
     done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, f"{command}\n{done.stdout[-6000:]}{done.stderr[-6000:]}"
+    assert done.returncode == 0, f"{command}: {done.returncode}\n{done.stdout[-6000:]}{done.stderr[-6000:]}"
     return done
 
 

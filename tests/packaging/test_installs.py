@@ -42,7 +42,15 @@ ON_THE_OLDEST = (
     "tests/server/test_serving.py",
 )
 TEST_TOOLS = ("hypothesis", "openpyxl", "psutil", "pypdf", "pytest", "pytest-timeout", "xlwt")
-FETCH = "import sys, pathlib, missionmatch_cli.stack.postgres as p; p.fetch(pathlib.Path(sys.argv[1]))"
+# It goes on to run what it fetched, as the stack does. py-rattler can crash a Python that exits at once.
+FETCH = """
+import pathlib, subprocess, sys
+from missionmatch_cli.stack import postgres
+
+folder = pathlib.Path(sys.argv[1])
+postgres.fetch(folder)
+subprocess.run([folder / "bin" / "postgres", "--version"], check=True)
+"""
 
 
 @pytest.fixture
@@ -73,7 +81,7 @@ def test_on_the_oldest_dependencies_that_are_allowed_the_tests_pass(dist, tmp_pa
     options = ("-q", "--tb=short", "--basetemp", tmp_path / "scratch")
     cached = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # Or every process would compile its imports again.
     run(python, "-m", "pytest", *options, *ON_THE_OLDEST, cwd=ROOT, env=cached)
-    run(python, "-c", FETCH, tmp_path / "postgres")
+    assert "(PostgreSQL) 17." in run(python, "-c", FETCH, tmp_path / "postgres").stdout
 
 
 def test_from_the_wheel_an_ordinary_user_runs_the_demo_on_a_fetched_postgres(dist, user):
